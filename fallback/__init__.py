@@ -1,0 +1,1 @@
+"""Words alone: which clues are legal, what a clue suggests, and which clue to give."""
