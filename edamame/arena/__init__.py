@@ -1,0 +1,1 @@
+"""The timed engine, and everything that measures players with it."""

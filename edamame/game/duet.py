@@ -1,0 +1,254 @@
+"""Codenames Duet: two players, one two-sided key, and a shared timer."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+from .moves import (
+    BOARD_SIZE,
+    Guess,
+    IllegalMove,
+    Phase,
+    Turn,
+    find_card,
+    guesses_spent,
+    require_a_guess,
+    require_phase,
+    with_guess,
+)
+from .pool import default_pool, normal_seed, require_enough_words
+from .views import CardGroup, ClueView, GuessView, Mode, PastTurn, Role, Timer
+
+_Item = TypeVar("_Item")
+
+PLAYERS = ("A", "B")
+AGENTS = 15
+MAX_TOKENS = 30
+
+# How many cards show the first kind on one side and the second on the other.
+KEY_TABLE = {
+    "Agent": {"Agent": 3, "Bystander": 5, "Assassin": 1},
+    "Bystander": {"Agent": 5, "Bystander": 7, "Assassin": 1},
+    "Assassin": {"Agent": 1, "Bystander": 1, "Assassin": 1},
+}
+_ROLE: dict[str, Role] = {"Agent": "own", "Bystander": "neutral", "Assassin": "assassin"}
+
+
+def partner_of(player: str) -> str:
+    return "B" if player == "A" else "A"
+
+
+@dataclass(frozen=True)
+class DuetRules:
+    tokens: int = 9
+    capped: bool = True  # a clue for n allows at most n + 1 guesses
+    ban_covered: bool = False  # clues must avoid covered words too
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.tokens <= MAX_TOKENS:
+            raise IllegalMove(f"Duet takes 1 to {MAX_TOKENS} timer tokens, not {self.tokens}.")
+
+
+@dataclass(frozen=True)
+class DuetGame:
+    """One moment of a game. Each move returns the next; a clue's legality is the judge's job."""
+
+    words: tuple[str, ...]
+    keys: Mapping[str, tuple[str, ...]]  # each player's side
+    rules: DuetRules
+    tokens: int
+    turns: tuple[Turn, ...] = ()
+    side: str = "A"  # who gives, or gave, this turn's clue
+    phase: Phase = "clue"
+    ending: Literal["all found", "assassin", "sudden death miss"] | None = None
+
+    @classmethod
+    def deal(
+        cls,
+        seed: int | str,
+        pool: Sequence[str] | None = None,
+        *,
+        rules: DuetRules | None = None,
+        first: str = "A",
+    ) -> DuetGame:
+        words = default_pool() if pool is None else pool
+        require_enough_words(words)
+        if first not in PLAYERS:
+            raise IllegalMove(f"The first clue is given by A or B, not {first!r}.")
+        rules = rules or DuetRules()
+        cards = [(a, b) for a, row in KEY_TABLE.items() for b, n in row.items() for _ in range(n)]
+        side_a, side_b = zip(*_shuffled(cards, f"key {normal_seed(seed)}"))
+        board = _shuffled(sorted(words), f"words {normal_seed(seed)}")[:BOARD_SIZE]
+        return cls(tuple(board), {"A": side_a, "B": side_b}, rules, rules.tokens, side=first)
+
+    @property
+    def mode(self) -> Mode:
+        return "duet"
+
+    @property
+    def won(self) -> bool:
+        return self.ending == "all found"
+
+    @property
+    def reached_sudden_death(self) -> bool:
+        return any(turn.clue is None and turn.guesses for turn in self.turns) or (
+            self.phase == "sudden death"
+        )
+
+    @property
+    def found(self) -> frozenset[str]:
+        guesses = (guess for turn in self.turns for guess in turn.guesses)
+        return frozenset(guess.word for guess in guesses if guess.kind == "Agent")
+
+    @property
+    def visible(self) -> tuple[str, ...]:
+        """Uncovered cards. A bystander in both directions is covered, as at the table."""
+        covered = self.found | (self.bystanders("A") & self.bystanders("B"))
+        return tuple(word for word in self.words if word not in covered)
+
+    def bystanders(self, side: str) -> frozenset[str]:
+        """The cards marked as bystanders on this player's side."""
+        return frozenset(w for w, kind in self._revealed(side).items() if kind == "Bystander")
+
+    def agents_left(self, side: str) -> tuple[str, ...]:
+        found = self.found
+        kinds = zip(self.words, self.keys[side])
+        return tuple(word for word, kind in kinds if kind == "Agent" and word not in found)
+
+    def guessable(self, side: str) -> tuple[str, ...]:
+        """The cards that may still be guessed against this player's side."""
+        gone = self.found | self.bystanders(side)
+        return tuple(word for word in self.words if word not in gone)
+
+    def guessers(self) -> tuple[str, ...]:
+        """Who may guess now. In sudden death, each player whose partner still has agents."""
+        if self.phase == "sudden death":
+            return tuple(player for player in PLAYERS if self.agents_left(partner_of(player)))
+        return (partner_of(self.side),) if self.phase == "guess" else ()
+
+    def give_clue(self, clue: str, number: int) -> DuetGame:
+        require_phase(self.phase, "clue")
+        return replace(self, turns=(*self.turns, Turn(self.side, clue, number)), phase="guess")
+
+    def pass_turn(self) -> DuetGame:
+        """Give no clue. It costs a token like any other turn."""
+        require_phase(self.phase, "clue")
+        return replace(self, turns=(*self.turns, Turn(self.side, None, 0)))._next_turn()
+
+    def guess(self, word: str, player: str | None = None) -> DuetGame:
+        """`player` is the guesser. It is needed only when either could guess."""
+        side = partner_of(self._guesser(player))
+        card = find_card(word, self.guessable(side))
+        if card is None:
+            marked = find_card(word, self.bystanders(side)) is not None
+            why = "is a known bystander on that side" if marked else "is not a visible card"
+            raise IllegalMove(f"{word!r} {why}.")
+        guess = Guess(card, self.keys[side][self.words.index(card)])
+        sudden = self.phase == "sudden death"
+        turns = (*self.turns, Turn(side, None, 0)) if sudden else self.turns
+        game = replace(self, turns=with_guess(turns, guess))
+        if guess.kind == "Assassin":
+            return game._end("assassin")
+        if len(game.found) == AGENTS:
+            return game._end("all found")
+        if sudden:
+            return game if guess.kind == "Agent" else game._end("sudden death miss")
+        spent = self.rules.capped and guesses_spent(game.turns[-1])
+        if guess.kind == "Bystander" or spent or not game.agents_left(side):
+            return game._next_turn()
+        return game
+
+    def stop(self) -> DuetGame:
+        require_phase(self.phase, "guess")
+        require_a_guess(self.turns[-1])
+        return self._next_turn()
+
+    def clue_view(self) -> ClueView:
+        """What the player to give a clue sees: their own side, and nothing of the other."""
+        kinds = dict(zip(self.words, self.keys[self.side]))
+        key = {word: _ROLE[kinds[word]] for word in self.guessable(self.side)}
+        in_sight = self.words if self.rules.ban_covered else self.visible
+        also_visible = tuple(word for word in in_sight if word not in key)
+        return ClueView("duet", key, self._history(self.side), also_visible, self._timer(self.side))
+
+    def guess_view(self, player: str | None = None) -> GuessView:
+        """What the guesser saw when the present clue was given, or sees in sudden death."""
+        guesser = self._guesser(player)
+        side = partner_of(guesser)
+        sudden = self.phase == "sudden death"
+        before = self if sudden else replace(self, turns=self.turns[:-1])
+        return GuessView(
+            "duet",
+            before.guessable(side),
+            None if sudden else self.turns[-1].clue,
+            0 if sudden else self.turns[-1].number,
+            tuple(before._group(guesser, kind) for kind in KEY_TABLE),
+            before._history(side),
+            before._timer(side),
+        )
+
+    def _group(self, guesser: str, shown: str) -> CardGroup:
+        """The key's table says how the cards of one kind on my side divide on my partner's."""
+        revealed = self._revealed(partner_of(guesser))
+        cards = [word for word, kind in zip(self.words, self.keys[guesser]) if kind == shown]
+        seen = Counter(revealed[word] for word in cards if word in revealed)
+        return CardGroup(
+            tuple(word for word in cards if word not in revealed),
+            {_ROLE[kind]: count - seen[kind] for kind, count in KEY_TABLE[shown].items()},
+            _ROLE[shown],
+        )
+
+    def _guesser(self, player: str | None) -> str:
+        require_phase(self.phase, "guess", "sudden death")
+        allowed = self.guessers()
+        if player is None and len(allowed) == 1:
+            return allowed[0]
+        if player is None:
+            raise IllegalMove("In sudden death, say which player guesses.")
+        if player not in allowed:
+            raise IllegalMove(f"Player {player} has nothing to guess now.")
+        return player
+
+    def _revealed(self, side: str) -> dict[str, str]:
+        turns = (turn for turn in self.turns if turn.side == side)
+        return {guess.word: guess.kind for turn in turns for guess in turn.guesses}
+
+    def _history(self, side: str) -> tuple[PastTurn, ...]:
+        return tuple(
+            PastTurn(
+                turn.side == side,
+                turn.clue,
+                turn.number,
+                tuple((guess.word, _ROLE[guess.kind]) for guess in turn.guesses),
+            )
+            for turn in self.turns
+        )
+
+    def _timer(self, side: str) -> Timer:
+        other_side_done = not self.agents_left(partner_of(side))
+        return Timer(self.tokens, AGENTS - len(self.found), other_side_done, self.rules.capped)
+
+    def _next_turn(self) -> DuetGame:
+        partner = partner_of(self.side)
+        return replace(
+            self,
+            tokens=self.tokens - 1,
+            side=partner if self.agents_left(partner) else self.side,
+            phase="clue" if self.tokens > 1 else "sudden death",
+        )
+
+    def _end(self, ending: Literal["all found", "assassin", "sudden death miss"]) -> DuetGame:
+        return replace(self, tokens=max(0, self.tokens - 1), phase="over", ending=ending)
+
+
+def _shuffled(items: Sequence[_Item], seed: str) -> list[_Item]:
+    """Order by hash: unlike `random.shuffle`, it cannot change with the version of Python."""
+
+    def lot(index: int) -> bytes:
+        return hashlib.sha256(f"{seed} {index}".encode("utf-8", "backslashreplace")).digest()
+
+    return [items[index] for index in sorted(range(len(items)), key=lot)]

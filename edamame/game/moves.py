@@ -1,0 +1,63 @@
+"""What both games are made of: phases, turns and guesses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+BOARD_SIZE = 25
+
+Phase = Literal["clue", "guess", "sudden death", "over"]
+
+
+class IllegalMove(ValueError):
+    """The rules do not allow this move now. The message says why, in a player's words."""
+
+
+@dataclass(frozen=True)
+class Guess:
+    word: str
+    kind: str  # as the clue giver's key shows the card: "Red", "Agent", "Assassin", ...
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A clue and its guesses. Duet's passes and sudden-death guesses have no clue."""
+
+    side: str  # whose key judges the guesses: "Red" or "Blue"; in Duet "A" or "B"
+    clue: str | None
+    number: int
+    guesses: tuple[Guess, ...] = ()
+
+
+def with_guess(turns: tuple[Turn, ...], guess: Guess) -> tuple[Turn, ...]:
+    return (*turns[:-1], replace(turns[-1], guesses=(*turns[-1].guesses, guess)))
+
+
+def guesses_spent(turn: Turn) -> bool:
+    """A clue for n allows n + 1 guesses. A number below 1 lifts the cap."""
+    return turn.number >= 1 and len(turn.guesses) > turn.number
+
+
+def find_card(word: str, cards: Iterable[str]) -> str | None:
+    """The card that a word names, ignoring case and outer spaces."""
+    wanted = word.strip().upper()
+    return next((card for card in cards if card.strip().upper() == wanted), None)
+
+
+def require_phase(phase: Phase, *allowed: Phase) -> None:
+    if phase not in allowed:
+        raise IllegalMove(
+            {
+                "clue": "A clue must come first.",
+                "guess": "The last clue is still being guessed.",
+                "sudden death": "In sudden death there are only guesses.",
+                "over": "The game is over.",
+            }[phase]
+        )
+
+
+def require_a_guess(turn: Turn) -> None:
+    if not turn.guesses:
+        raise IllegalMove("Make at least one guess before you stop.")

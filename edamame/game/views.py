@@ -1,0 +1,115 @@
+"""What a seat may see. Agents get these and never a game, so they cannot leak what they lack.
+
+A view speaks from the side of the key that the move is about: "own" cards are those that the
+clue is meant to find. That holds for both seats and both games.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Role = Literal["own", "opponent", "neutral", "assassin"]
+Mode = Literal["single-team", "two-team", "duet"]
+
+ROLES: tuple[Role, ...] = ("own", "opponent", "neutral", "assassin")
+
+
+@dataclass(frozen=True)
+class PastTurn:
+    ours: bool  # judged on the same side of the key as the move to make now
+    clue: str | None
+    number: int
+    guesses: tuple[tuple[str, Role], ...] = ()  # each role as that turn's clue giver saw it
+
+    @property
+    def hits(self) -> int:
+        return sum(role == "own" for _, role in self.guesses)
+
+    @property
+    def missed(self) -> bool:
+        return self.hits < len(self.guesses)
+
+
+@dataclass(frozen=True)
+class Timer:
+    """Duet's public clock."""
+
+    tokens: int  # the turn being played included
+    agents_left: int  # of the 15
+    other_side_done: bool
+    capped: bool  # whether a clue for n allows only n + 1 guesses
+
+    @property
+    def clues_left(self) -> int:
+        """The clues that this side is sure to get, the present one included."""
+        return self.tokens if self.other_side_done else (self.tokens + 1) // 2
+
+
+@dataclass(frozen=True)
+class ClueView:
+    mode: Mode
+    key: Mapping[str, Role]  # the cards that the teammate can still guess, in board order
+    history: tuple[PastTurn, ...] = ()
+    also_visible: tuple[str, ...] = ()  # cannot be guessed, but a clue must still avoid them
+    timer: Timer | None = None
+
+    def cards(self, role: Role) -> tuple[str, ...]:
+        return tuple(word for word, its_role in self.key.items() if its_role == role)
+
+    @property
+    def visible(self) -> tuple[str, ...]:
+        return (*self.key, *self.also_visible)
+
+    @property
+    def failed_clues(self) -> tuple[str, ...]:
+        return tuple(
+            turn.clue
+            for turn in self.history
+            if turn.ours and turn.clue and (turn.missed or turn.hits < turn.number)
+        )
+
+
+@dataclass(frozen=True)
+class CardGroup:
+    """Cards of unknown role, and how many of each role counting puts among them."""
+
+    words: tuple[str, ...]
+    counts: Mapping[Role, int]
+    shown_as: Role | None = None  # in Duet, what the guesser's own side shows for all of them
+
+
+@dataclass(frozen=True)
+class GuessView:
+    """A fresh clue to answer; in sudden death, none."""
+
+    mode: Mode
+    words: tuple[str, ...]  # the cards that may be guessed
+    clue: str | None
+    number: int
+    groups: tuple[CardGroup, ...]
+    history: tuple[PastTurn, ...] = ()  # the turns before this one
+    timer: Timer | None = None
+
+    def left(self, role: Role) -> int:
+        """Exact in the classic game. In Duet an upper bound: covered cards may hide some."""
+        return sum(group.counts.get(role, 0) for group in self.groups)
+
+    @property
+    def sudden_death(self) -> bool:
+        return self.timer is not None and self.timer.tokens == 0
+
+
+def open_clues(history: tuple[PastTurn, ...]) -> list[tuple[str, int]]:
+    """Our earlier clues that still owe cards, oldest first, each with how many."""
+    owing: list[tuple[str, int]] = []
+    for turn in history:
+        if not (turn.ours and turn.clue and turn.number >= 1):
+            continue
+        if turn.hits < turn.number:
+            owing.append((turn.clue, turn.number - turn.hits))
+        for _ in range(min(turn.hits - turn.number, sum(count for _, count in owing))):
+            clue, count = owing.pop(0)  # a bonus hit pays off the oldest debt
+            owing[:0] = [(clue, count - 1)] if count > 1 else []
+    return owing

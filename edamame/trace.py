@@ -1,0 +1,123 @@
+"""The record of one decision. The terminal, the arena and the browser all read this."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Verdict = Literal["accept", "shorten", "reject"]
+Source = Literal["primary", "backup", "listener", "referee", "lexicon", "last resort", "none"]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A clue that somebody would like to play."""
+
+    clue: str
+    number: int
+    targets: tuple[str, ...] = ()
+    forecast: tuple[str, ...] = ()  # the proposer's prediction of the first two guesses
+    reasoning: str = ""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A gate's ruling. `number` is what may be played, and 0 for a rejection."""
+
+    verdict: Verdict
+    number: int
+    reason: str
+    value: float | None = None  # expected value, from the gates that weigh one
+    assassin_chance: float | None = None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """What one key-blind listener would guess for a clue, best first."""
+
+    listener: str  # "literal", "broad" or "lexicon"
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One thing that a source came back with: a judged proposal, some guesses, or a fault."""
+
+    source: Source
+    model: str = ""
+    seconds: float = 0.0  # since the move was asked for
+    proposal: Proposal | None = None
+    decision: Decision | None = None
+    rankings: tuple[Ranking, ...] = ()
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Tokens are as the server counted them, so a cancelled request adds none."""
+
+    model: str
+    requests: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+@dataclass(frozen=True)
+class Pick:
+    word: str
+    confidence: float
+    calibrated: bool  # True: our estimate that the card is ours. False: the model's own figure.
+
+
+@dataclass(frozen=True)
+class Trace:
+    """A codemaster's trace gives the key away. Show it to a guesser only after the game."""
+
+    seat: Literal["codemaster", "guesser"]
+    policy: str
+    source: Source  # what was played; "none" when no clue was given
+    clue: str | None = None
+    number: int = 0
+    targets: tuple[str, ...] = ()
+    picks: tuple[Pick, ...] = ()  # a guesser's cards, best first
+    take: int = 0  # how many of the picks it guesses, for as long as they hit
+    reasoning: str = ""
+    attempts: tuple[Attempt, ...] = ()
+    fallback: str = ""  # why no model's answer was played, when the policy wanted one
+    seconds: float = 0.0
+    usage: tuple[Usage, ...] = ()
+
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        return tuple(pick.word for pick in self.picks[: self.take])
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Trace:
+        """Raises KeyError or TypeError when the data has another shape."""
+        return cls(
+            **{
+                **_with_tuples(data),
+                "picks": tuple(Pick(**pick) for pick in data["picks"]),
+                "attempts": tuple(_attempt(attempt) for attempt in data["attempts"]),
+                "usage": tuple(Usage(**usage) for usage in data["usage"]),
+            }
+        )
+
+
+def _attempt(data: Mapping[str, Any]) -> Attempt:
+    return Attempt(
+        **{
+            **data,
+            "proposal": data["proposal"] and Proposal(**_with_tuples(data["proposal"])),
+            "decision": data["decision"] and Decision(**data["decision"]),
+            "rankings": tuple(Ranking(**_with_tuples(ranking)) for ranking in data["rankings"]),
+        }
+    )
+
+
+def _with_tuples(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: tuple(item) if isinstance(item, list) else item for name, item in data.items()}

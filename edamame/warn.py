@@ -1,0 +1,21 @@
+"""Warnings that no console can choke on."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+Warn = Callable[[str], None]
+
+_LONGEST = 700
+
+
+def warn(message: str) -> None:
+    """One line of ASCII on stderr. Not `logging`, which another team may have silenced."""
+    line = " ".join(message.split())[:_LONGEST]
+    printable = "".join(char if " " <= char <= "~" else ascii(char)[1:-1] for char in line)
+    # A closed or missing stderr must not cost the move.
+    with suppress(Exception):
+        sys.stderr.write(f"edamame: {printable}\n")
+        sys.stderr.flush()
