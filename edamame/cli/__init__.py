@@ -1,0 +1,5 @@
+"""The `edamame` command."""
+
+from .app import main
+
+__all__ = ["main"]

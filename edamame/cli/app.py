@@ -1,0 +1,63 @@
+"""The list of commands, and the one place where an error becomes a line and an exit code."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from fallback.textfile import InputError
+
+from .. import __version__
+from ..game.moves import IllegalMove
+from .terminal import error_console, plain
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+app = typer.Typer(
+    add_completion=False,
+    # A pretty traceback prints local variables, and one of them is the API key.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def _start(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """A Codenames agent that checks every clue before it plays it."""
+    if version:
+        typer.echo(f"edamame {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+def main() -> NoReturn:
+    try:
+        sys.exit(app(prog_name="edamame", standalone_mode=False))
+    except (InputError, IllegalMove) as error:
+        _fail(str(error))
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted. Spare it a complaint at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except (typer.Abort, KeyboardInterrupt):
+        _fail("stopped", INTERRUPTED)
+    except Exception as error:
+        # Usage errors are known by this method, since typer's versions differ on their class.
+        if not hasattr(error, "format_message"):
+            raise
+        _fail(error.format_message())
+
+
+def _fail(message: str, code: int = BAD_INPUT) -> NoReturn:
+    error_console().print(plain(f"edamame: {message}"), soft_wrap=True)
+    sys.exit(code)
