@@ -14,7 +14,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -127,7 +127,7 @@ def load_wordforms() -> WordForms:
         return _load(TABLE_PATH)
 
 
-@lru_cache(maxsize=None)
+@cache
 def _load(path: Path) -> WordForms:
     try:
         return WordForms.read(path)
