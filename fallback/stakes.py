@@ -33,3 +33,34 @@ class Stakes:
     assassin: tuple[float, ...]
     # Extra worth of finding a given own card now, such as one that is hard to clue later.
     card_bonus: Mapping[str, float] = field(default_factory=dict)
+
+
+_LOST_GAME = 25.0
+_CLUES_PER_CARD = 0.55
+# A miss is free by the single-team score, but it leaves the partner with a false lead.
+_NEUTRAL_COST = 0.2
+_OPPONENT_COST = 0.35
+
+
+def solo_stakes(
+    own_left: int, opponent_left: int, *, clues_given: int = 0, risk: float = 0.5
+) -> Stakes:
+    """Single-team stakes: minus the clues that the game is expected to take, 25 if it is lost.
+
+    `risk` runs from 0, which triples the cost of every mistake, to 1, which cuts it to a third.
+    """
+    if not 0 <= risk <= 1:
+        raise ValueError(f"risk must be from 0 (cautious) to 1 (bold), not {risk}")
+    fear = 9 ** (0.5 - risk)
+    stop = tuple(
+        -(clues_given + 1 + _clues_to_find(own_left - found)) for found in range(own_left + 1)
+    )
+    # However long the game has run, losing it is never a way to save clues.
+    lost = tuple(value - fear * max(_LOST_GAME + value, 5.0) for value in stop)
+    neutral = tuple(value - fear * _NEUTRAL_COST for value in stop)
+    opponent = tuple(value - fear * _OPPONENT_COST for value in stop)
+    return Stakes(stop, neutral, lost if opponent_left == 1 else opponent, lost)
+
+
+def _clues_to_find(cards: int) -> float:
+    return 1 + _CLUES_PER_CARD * (cards - 1) if cards else 0.0

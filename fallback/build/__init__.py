@@ -1,0 +1,1 @@
+"""Builds lexicon files. Nothing here is imported at play time."""

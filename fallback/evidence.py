@@ -1,0 +1,75 @@
+"""What each source says about pairs of a card and a clue, and how weights turn that into logits."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .store import Floats
+
+# A cosine counts at one rate up to here and at another beyond.
+_KNEE = 0.2
+
+Indexes = NDArray[np.intp]
+Weights = Mapping[str, float]
+
+
+class Links(NamedTuple):
+    """Parallel arrays: each place holds one direct link between a card and a clue."""
+
+    card: Indexes
+    clue: Indexes
+    kind: Indexes
+    strength: Floats
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Features of every card (rows) with every clue (columns)."""
+
+    cosines: Mapping[str, Floats]
+    # One value per card, such as how close it lies to clues in general.
+    traits: Mapping[str, Floats]
+    links: Links
+    link_kinds: tuple[str, ...]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return next(iter(self.cosines.values())).shape
+
+    @property
+    def features(self) -> list[str]:
+        """The names that weights may have."""
+        excesses = [f"{table}.excess" for table in self.cosines]
+        return [*self.cosines, *excesses, *self.traits, *self.link_kinds]
+
+    def logits(self, weights: Weights) -> Floats:
+        """The weighted sum of the features; one without a weight is left out."""
+        total = np.zeros(self.shape, np.float32)
+        for table, cosines in self.cosines.items():
+            if weight := weights.get(table):
+                total += weight * cosines
+            if weight := weights.get(f"{table}.excess"):
+                total += weight * (np.maximum(cosines, _KNEE) - _KNEE)
+        total += sum(weights.get(name, 0.0) * trait[:, None] for name, trait in self.traits.items())
+        per_kind = np.array([weights.get(kind, 0.0) for kind in self.link_kinds], np.float32)
+        if per_kind.any():
+            card, clue, kind, strength = self.links
+            np.add.at(total.reshape(-1), card * self.shape[1] + clue, per_kind[kind] * strength)
+        return total
+
+    def for_clues(self, columns: Indexes) -> Evidence:
+        """The evidence on some of the clues, each named once."""
+        places = np.full(self.shape[1], -1)
+        places[columns] = np.arange(len(columns))
+        kept = np.flatnonzero(places[self.links.clue] >= 0)
+        card, clue, kind, strength = self.links
+        return replace(
+            self,
+            cosines={table: cosines[:, columns] for table, cosines in self.cosines.items()},
+            links=Links(card[kept], places[clue[kept]], kind[kept], strength[kept]),
+        )

@@ -1,0 +1,112 @@
+"""The lexicon: several unlike sources of word knowledge, and the weights that fuse them."""
+
+from __future__ import annotations
+
+import copy
+import os
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from .errors import LexiconError
+from .evidence import Evidence, Weights
+from .store import Arrays, read_store
+from .tables import LinkTable, VectorTable
+from .vocabulary import Vocabulary
+
+__all__ = ["BUNDLED", "Lexicon", "LexiconError", "load_lexicon", "weights_key"]
+
+BUNDLED = Path(__file__).parent / "data" / "english.lexicon"
+
+_loading = threading.Lock()
+
+
+def weights_key(sources: Iterable[str]) -> str:
+    """The name under which a file keeps the weights fitted for these sources together."""
+    return "+".join(sorted(sources))
+
+
+class Lexicon:
+    """Words, the shorter list of clues among them, and what the sources say of any pair.
+
+    A table or a kind of link is named `source` or `source.detail`.
+    """
+
+    def __init__(self, header: Mapping[str, Any], arrays: Arrays) -> None:
+        self.vocabulary = Vocabulary(arrays)
+        self.is_name = arrays["is_name"]
+        self.clues = self.vocabulary.words[: len(self.is_name)]
+        self.tables = {
+            name: VectorTable(name, arrays, len(self.clues)) for name in header["tables"]
+        }
+        self._links = LinkTable(arrays)
+        self._link_kinds = tuple(header["links"])
+        self._weights: Mapping[str, Weights] = header["weights"]
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(_source, self.tables)))
+
+    @property
+    def weights(self) -> Weights:
+        """The listener's weights, fitted for exactly these sources."""
+        return self._weights[weights_key(self.sources)]
+
+    def knows(self, word: str) -> bool:
+        """False for a word whose meaning can only be guessed from its parts, or not at all."""
+        return self.vocabulary.entry(word).known
+
+    def only(self, *sources: str) -> Lexicon:
+        """A lexicon that listens with these sources alone. It shares this one's memory."""
+        self._require(sources)
+        if not sources:
+            raise LexiconError("a lexicon needs at least one source")
+        narrowed = copy.copy(self)
+        narrowed.tables = {
+            name: table for name, table in self.tables.items() if _source(name) in sources
+        }
+        return narrowed
+
+    def without(self, *sources: str) -> Lexicon:
+        self._require(sources)
+        return self.only(*(source for source in self.sources if source not in sources))
+
+    def evidence(self, words: Sequence[str], clues: Sequence[str] | None = None) -> Evidence:
+        """The features of each word as a card for each clue, by default the whole clue list."""
+        cards = [self.vocabulary.entry(word) for word in words]
+        if clues is None:
+            cosines = {name: t.cosines_to_clue_list(cards) for name, t in self.tables.items()}
+            links = self._links.to_clue_list(cards, len(self.clues))
+        else:
+            entries = [self.vocabulary.entry(clue) for clue in clues]
+            cosines = {name: t.cosines(cards, entries) for name, t in self.tables.items()}
+            links = self._links.between(cards, entries)
+        traits = {f"{name}.hubness": table.hubness(cards) for name, table in self.tables.items()}
+        return Evidence(cosines, traits, links, self._link_kinds)
+
+    def _require(self, sources: Iterable[str]) -> None:
+        for source in sources:
+            if source not in self.sources:
+                known = ", ".join(self.sources)
+                raise LexiconError(f"the lexicon has no source {source!r}; it has {known}")
+
+
+def _source(feature: str) -> str:
+    return feature.partition(".")[0]
+
+
+def load_lexicon(path: str | os.PathLike[str] | None = None) -> Lexicon:
+    """The bundled lexicon, or the one in a file. A process reads each file once."""
+    with _loading:
+        return _load(BUNDLED if path is None else Path(path).expanduser().absolute())
+
+
+@lru_cache(maxsize=4)
+def _load(path: Path) -> Lexicon:
+    header, arrays = read_store(path)
+    try:
+        return Lexicon(header, arrays)
+    except (KeyError, TypeError, ValueError) as error:
+        raise LexiconError(f"{path} is incomplete: {error!r}") from error

@@ -1,0 +1,80 @@
+"""The key-blind listener: which card a clue suggests, to us and to partners unlike us."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .evidence import Weights
+from .lexicon import Lexicon, load_lexicon
+from .odds import Reading
+from .store import Floats
+from .text import fold
+
+__all__ = ["Partner", "Reading", "listen", "partners", "readings"]
+
+# The chance that a partner reads a clue as all the sources do together, rather than as one does.
+_LIKE_US = 0.5
+
+
+class Partner(NamedTuple):
+    """One way of reading clues, and the chance that the teammate reads them that way."""
+
+    share: float
+    weights: Weights
+
+
+def listen(clue: str, words: Iterable[str], *, lexicon: Lexicon | None = None) -> dict[str, float]:
+    """Each word's chance of being guessed first, best first. The keys are the words as given."""
+    lexicon = lexicon or load_lexicon()
+    cards = _in_fixed_order(words)
+    return _chances(cards, lexicon.evidence(cards, [clue]).logits(lexicon.weights))
+
+
+def readings(
+    clue: str, words: Iterable[str], *, doubt: float = 0.0, lexicon: Lexicon | None = None
+) -> list[Reading]:
+    """The ways a partner may read the clue, as the search assumes them; the fused one is first.
+
+    `doubt`, from 0 to 1, says how badly the partner has been misreading us.
+    """
+    lexicon = lexicon or load_lexicon()
+    cards = _in_fixed_order(words)
+    evidence = lexicon.evidence(cards, [clue])
+    return [
+        Reading(partner.share, _chances(cards, evidence.logits(partner.weights)))
+        for partner in partners(lexicon, doubt)
+    ]
+
+
+def partners(lexicon: Lexicon, doubt: float) -> list[Partner]:
+    """The fused listener, then each source alone: a clue must suit them all to score well."""
+    if not 0 <= doubt <= 1:
+        raise ValueError(f"doubt must be from 0 to 1, not {doubt}")
+    mixture = [Partner(1.0, lexicon.weights)]
+    if len(lexicon.sources) > 1:
+        like_us = _LIKE_US * (1 - doubt / 2)
+        share = (1 - like_us) / len(lexicon.sources)
+        mixture = [Partner(like_us, lexicon.weights)]
+        mixture += [Partner(share, lexicon.only(source).weights) for source in lexicon.sources]
+    sharpness = 1 - 0.3 * doubt
+    return [
+        Partner(share, {name: sharpness * weight for name, weight in weights.items()})
+        for share, weights in mixture
+    ]
+
+
+def _in_fixed_order(words: Iterable[str]) -> list[str]:
+    """Sorted, so that neither ties nor rounding can reveal the order that the cards came in."""
+    if isinstance(words, str):
+        raise TypeError("words must be a list of words, not one string")
+    return sorted(set(words), key=lambda word: (fold(word), word))
+
+
+def _chances(cards: Sequence[str], logits: Floats) -> dict[str, float]:
+    if not cards:
+        return {}
+    pulls = np.exp(logits[:, 0].astype(np.float64) - logits.max())
+    return dict(sorted(zip(cards, (pulls / pulls.sum()).tolist()), key=lambda pair: -pair[1]))

@@ -1,0 +1,249 @@
+"""The codemaster's search: the legal clues and numbers with the best expected value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .evidence import Evidence, Indexes, Weights
+from .last_resort import last_resort_clue
+from .legality import check_clue
+from .lexicon import Lexicon, load_lexicon
+from .listener import partners
+from .odds import (
+    Outlook,
+    Reals,
+    highest_number,
+    outlook,
+    own_by_pull,
+    sorted_board,
+    split_pulls,
+    turn_values,
+)
+from .stakes import Board, Stakes
+from .text import fold
+
+_SHORTLIST = 160
+_CLUES_PER_TARGET_SET = 2
+_FEWEST_WRONG_CARDS = 3
+_LAST_IN_LINE = 1000.0
+# An unknown card could mean anything, so it counts as this much likelier (in logits) than the
+# board's average card, whatever the clue.
+_UNKNOWN_ASSASSIN = 3.0
+_UNKNOWN_CARD = 1.0
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    limit: int = 1
+    max_number: int | None = None
+    rules: str = "strict"
+    # Banned words and failed clues. Their forms are ruled out with them.
+    avoid: Sequence[str] = ()
+    # More words that the clue must be legal against.
+    also_visible: Sequence[str] = ()
+    names: bool = True
+    doubt: float = 0.0
+    # Own cards that every clue must be for, all of them and no others.
+    targets: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A clue, in capitals, with the cards it is for and what to expect of it."""
+
+    clue: str
+    number: int
+    targets: tuple[str, ...]
+    quality: float
+    assassin_chance: float
+    expected_hits: float = 0.0
+
+
+def search(
+    board: Board,
+    stakes: Stakes,
+    options: SearchOptions = SearchOptions(),
+    lexicon: Lexicon | None = None,
+) -> list[Suggestion]:
+    """The best clues, best first: all surely legal, at least one, and the same in every process."""
+    lexicon = lexicon or load_lexicon()
+    visible = (*board.words, *options.also_visible)
+    position = Position(board, stakes, options, lexicon)
+    evidence = lexicon.evidence(position.board.words)
+    promise = position.promise(evidence)
+    if not options.names:
+        promise[lexicon.is_name] = -np.inf
+    size = _SHORTLIST + 20 * options.limit
+    while True:
+        columns = _best_columns(promise, size)
+        clues = [lexicon.clues[column] for column in columns.tolist()]
+        ranked = position.ranked(clues, evidence.for_clues(columns))
+        if chosen := choose(ranked, visible, options):
+            return chosen
+        if size >= len(promise):
+            clue = last_resort_clue(position.board.own, visible, options.avoid)
+            return list(position.ranked([clue], lexicon.evidence(position.board.words, [clue])))
+        size *= 8
+
+
+def card_ease(board: Board, lexicon: Lexicon | None = None) -> dict[str, float]:
+    """For each own card, the best chance that one clue finds both it and another own card."""
+    if len(board.own) < 2:
+        return dict.fromkeys(board.own, 1.0)
+    lexicon = lexicon or load_lexicon()
+    board = sorted_board(board)
+    logits = lexicon.evidence(board.words).logits(lexicon.weights)
+    own, wrong, _ = split_pulls(_pulls(logits), board)
+    ease = {}
+    for card, word in enumerate(board.own):
+        first, second = own[card], np.delete(own, card, axis=0).max(axis=0)
+        either_order = first / (first + wrong) * (second / (second + wrong))
+        either_order *= 1 + wrong / (first + second + wrong)
+        ease[word] = min(float(either_order.max()), 1.0)
+    return ease
+
+
+class Position:
+    """A board and its stakes, ready to value any clues."""
+
+    def __init__(
+        self, board: Board, stakes: Stakes, options: SearchOptions, lexicon: Lexicon
+    ) -> None:
+        if not board.own:
+            raise ValueError("there is no own card left to give a clue for")
+        if options.limit < 1:
+            raise ValueError(f"the limit must be at least 1, not {options.limit}")
+        self._lowest = 1
+        self._highest = highest_number(board, options.max_number)
+        if options.targets:
+            board, stakes = _for_targets(board, stakes, options.targets)
+            self._lowest = self._highest = len(board.own)
+        # Among few wrong cards any word would do. Blank cards make a clue earn its targets.
+        blanks = ("",) * (_FEWEST_WRONG_CARDS - len(board.words) + len(board.own))
+        self.board = sorted_board(replace(board, neutral=(*board.neutral, *blanks)))
+        self._stakes = stakes
+        self._partners = partners(lexicon, options.doubt)
+        self._shares = np.array([partner.share for partner in self._partners])
+        self._unknown = [
+            (card, _UNKNOWN_ASSASSIN if word in board.assassin else _UNKNOWN_CARD)
+            for card, word in enumerate(self.board.words)
+            if card >= len(board.own) and word and not lexicon.knows(word)
+        ]
+
+    def promise(self, evidence: Evidence) -> Reals:
+        """A quick value for each clue: one reading, and own cards found strongest first."""
+        pulls = self._pulls(evidence, self._partners[0].weights)
+        own, wrong, misses = split_pulls(pulls, self.board)
+        reach = _sorted_rows(own)
+        for card in range(1, len(reach)):
+            reach[card] += reach[card - 1]
+        reach = reach[::-1][: self._highest]
+        reach = reach / (reach + wrong)
+        for card in range(1, len(reach)):
+            reach[card] *= reach[card - 1]
+        values = turn_values(reach, misses, self._stakes)[self._lowest - 1 :].max(axis=0)
+        return np.asarray(values - _LAST_IN_LINE * self._misleading(pulls))
+
+    def values(self, evidence: Evidence) -> Reals:
+        """Each clue's expected value at its best number."""
+        return np.asarray(self._outlook(evidence)[1].value.max(axis=0))
+
+    def ranked(self, clues: Sequence[str], evidence: Evidence) -> Iterator[Suggestion]:
+        """Each clue at its best number, best first; the earlier clue wins a tie."""
+        pulls, (values, hits, assassin) = self._outlook(evidence)
+        for column in np.lexsort((-values.max(axis=0), self._misleading(pulls[:, 0]))):
+            best = int(values[:, column].argmax())
+            yield Suggestion(
+                clue=clues[column].upper(),
+                number=best + 1,
+                targets=own_by_pull(pulls[:, :, column], self._shares, self.board)[: best + 1],
+                quality=float(values[best, column]),
+                assassin_chance=float(assassin[best, column]),
+                expected_hits=float(hits[best, column]),
+            )
+
+    def _misleading(self, pulls: Reals) -> NDArray[np.bool_]:
+        """Clues that point at a wrong card first. One may be a safe way to pass, but is no clue."""
+        own, wrong = np.split(pulls, [len(self.board.own)])
+        return np.asarray((own > wrong.max(axis=0)).sum(axis=0) < self._lowest)
+
+    def _outlook(self, evidence: Evidence) -> tuple[Reals, Outlook]:
+        pulls = np.stack([self._pulls(evidence, p.weights) for p in self._partners], axis=1)
+        found = outlook(pulls, self._shares, self.board, self._stakes, self._highest)
+        found.value[: self._lowest - 1] = -np.inf
+        return pulls, found
+
+    def _pulls(self, evidence: Evidence, weights: Weights) -> Reals:
+        logits = evidence.logits(weights)
+        if self._unknown:
+            average = logits.mean(axis=0)
+            for card, margin in self._unknown:
+                logits[card] = np.maximum(logits[card], average) + margin
+        return _pulls(logits)
+
+
+def choose(
+    ranked: Iterable[Suggestion], visible: Sequence[str], options: SearchOptions
+) -> list[Suggestion]:
+    """The first suggestions that are surely legal, not avoided, and unlike those before them."""
+    chosen: list[Suggestion] = []
+    repeats: list[Suggestion] = []
+    for suggestion in ranked:
+        alike = sum(set(other.targets) == set(suggestion.targets) for other in chosen)
+        pile = repeats if alike >= _CLUES_PER_TARGET_SET else chosen
+        if len(pile) < options.limit and _is_playable(suggestion.clue, visible, options):
+            taken = [other.clue for other in (*chosen, *repeats)]
+            if not _is_form_of_any(suggestion.clue, [*options.avoid, *taken]):
+                pile.append(suggestion)
+        if len(chosen) == options.limit:
+            break
+    # More clues for the same cards only fill places that nothing else wants.
+    chosen += repeats[: options.limit - len(chosen)]
+    return sorted(chosen, key=lambda suggestion: -suggestion.quality)
+
+
+def _is_playable(clue: str, visible: Sequence[str], options: SearchOptions) -> bool:
+    verdict = check_clue(clue, visible, options.rules)
+    return verdict.legal and verdict.certain
+
+
+def _is_form_of_any(clue: str, words: Sequence[str]) -> bool:
+    return bool(words) and not check_clue(clue, words, "table").legal
+
+
+def _for_targets(board: Board, stakes: Stakes, targets: Sequence[str]) -> tuple[Board, Stakes]:
+    """The game in which only finding every target counts. Other own cards do no harm."""
+    wanted = set(map(fold, targets))
+    if strays := wanted - set(map(fold, board.own)):
+        raise ValueError(f"the target {min(strays).upper()} is not an own card")
+    own = tuple(word for word in board.own if fold(word) in wanted)
+    misses = (stakes.neutral, stakes.opponent, stakes.assassin)
+    neutral, opponent, assassin = ((values[0],) * (len(own) + 1) for values in misses)
+    return replace(board, own=own), Stakes(stakes.stop, neutral, opponent, assassin)
+
+
+def _pulls(logits: Reals) -> Reals:
+    """Exponentiate in place. The floor keeps every ratio of pulls within single precision."""
+    logits -= logits.max(axis=0)
+    return np.exp(np.maximum(logits, -30, out=logits), out=logits)
+
+
+def _sorted_rows(rows: Reals) -> Reals:
+    """Each column in rising order. On a few long rows this is far quicker than `np.sort`."""
+    rows = rows.copy()
+    for end in range(1, len(rows)):
+        for row in range(end, 0, -1):
+            lower = np.minimum(rows[row - 1], rows[row])
+            np.maximum(rows[row - 1], rows[row], out=rows[row])
+            rows[row - 1] = lower
+    return rows
+
+
+def _best_columns(promise: Reals, size: int) -> Indexes:
+    """The allowed clues that promise at least as much as the `size`-th best, in list order."""
+    place = max(len(promise) - size, 0)
+    return np.flatnonzero((promise >= np.partition(promise, place)[place]) & (promise > -np.inf))

@@ -1,0 +1,133 @@
+"""The two kinds of table in a lexicon: quantised word vectors, and direct links between words."""
+
+from __future__ import annotations
+
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from .evidence import Indexes, Links
+from .store import Arrays, Floats, unpack_vectors
+from .vocabulary import Entry
+
+_CARDS_REMEMBERED = 64
+
+
+class VectorTable:
+    """One vector per word. The clue list is the first rows, and only those are ever expanded."""
+
+    def __init__(self, name: str, arrays: Arrays, clue_count: int) -> None:
+        self._codes = arrays[f"{name}.codes"]
+        self._present = arrays[f"{name}.present"]
+        self._hubness = arrays[f"{name}.hubness"]
+        self._clue_count = clue_count
+        self._remembered: OrderedDict[Entry, Floats] = OrderedDict()
+        self._lock = threading.Lock()
+
+    @cached_property
+    def clue_vectors(self) -> Floats:
+        rows = slice(self._clue_count)
+        vectors = unpack_vectors(self._codes[rows])
+        vectors[~self._present[rows]] = 0
+        return vectors
+
+    @cached_property
+    def _clue_scales(self) -> Floats:
+        return _inverse_lengths(self.clue_vectors)
+
+    def vectors(self, entries: Sequence[Entry]) -> Floats:
+        """The sum of each entry's rows: still integers, and zero where the table has none."""
+        rows = [row for entry in entries for row in entry.rows]
+        owners = [place for place, entry in enumerate(entries) for _ in entry.rows]
+        parts = unpack_vectors(self._codes[rows]) * self._present[rows, None]
+        membership = np.equal.outer(np.arange(len(entries)), owners).astype(np.float32)
+        return np.asarray(membership @ parts, np.float32)
+
+    def hubness(self, cards: Sequence[Entry]) -> Floats:
+        """How much closer than usual each card lies to its nearest clues."""
+        means = [
+            sum(self._hubness.item(row) for row in card.rows) / max(len(card.rows), 1)
+            for card in cards
+        ]
+        return np.array(means, np.float32)
+
+    def cosines(self, cards: Sequence[Entry], clues: Sequence[Entry]) -> Floats:
+        vectors = self.vectors(clues)
+        return self._cosines(cards, vectors, _inverse_lengths(vectors))
+
+    def cosines_to_clue_list(self, cards: Sequence[Entry]) -> Floats:
+        """Recent cards are remembered, so a game pays for the big product once."""
+        with self._lock:
+            if new := [card for card in cards if card not in self._remembered]:
+                fresh = self._cosines(new, self.clue_vectors, self._clue_scales)
+                self._remembered.update(zip(new, map(np.copy, fresh)))
+            for card in cards:
+                self._remembered.move_to_end(card)
+            cosines = np.stack([self._remembered[card] for card in cards])
+            while len(self._remembered) > _CARDS_REMEMBERED:
+                self._remembered.popitem(last=False)
+        return cosines
+
+    def forget(self) -> None:
+        with self._lock:
+            self._remembered.clear()
+
+    def _cosines(self, cards: Sequence[Entry], clues: Floats, clue_scales: Floats) -> Floats:
+        vectors = self.vectors(cards)
+        cosines = np.ascontiguousarray((clues @ vectors.T).T)
+        cosines *= _inverse_lengths(vectors)[:, None]
+        cosines *= clue_scales
+        return cosines
+
+
+def _inverse_lengths(vectors: Floats) -> Floats:
+    return np.asarray(1 / np.sqrt(np.einsum("ij,ij->i", vectors, vectors).clip(1)), np.float32)
+
+
+class LinkTable:
+    """For each word as a card, the clues linked to it. A byte holds a link's kind and strength."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._starts = arrays["links.starts"]
+        self._clues = arrays["links.clues"]
+        self._codes = arrays["links.codes"]
+
+    def to_clue_list(self, cards: Sequence[Entry], clue_count: int) -> Links:
+        links = self._from(cards)
+        return _pick(links, np.flatnonzero(links.clue < clue_count))
+
+    def between(self, cards: Sequence[Entry], clues: Sequence[Entry]) -> Links:
+        links = self._from(cards)
+        rows, columns, shares = _parts(clues)
+        part, link = np.nonzero(np.equal.outer(rows, links.clue))
+        found = _pick(links, link)
+        return found._replace(clue=columns[part], strength=found.strength * shares[part])
+
+    def _from(self, cards: Sequence[Entry]) -> Links:
+        rows, owners, shares = _parts(cards)
+        starts = self._starts[rows].astype(np.intp)
+        counts = self._starts[rows + 1] - starts
+        places = np.arange(counts.sum()) + np.repeat(starts - counts.cumsum() + counts, counts)
+        codes = self._codes[places]
+        return Links(
+            card=np.repeat(owners, counts),
+            clue=self._clues[places].astype(np.intp),
+            kind=(codes >> 4).astype(np.intp),
+            strength=(codes & 15) * np.repeat(shares / 15, counts),
+        )
+
+
+def _parts(entries: Sequence[Entry]) -> tuple[Indexes, Indexes, Floats]:
+    """Every row of the entries, the entry that it belongs to, and its share of that entry."""
+    sizes = np.array([len(entry.rows) for entry in entries], np.intp)
+    rows = np.array([row for entry in entries for row in entry.rows], np.intp)
+    owners = np.repeat(np.arange(len(entries)), sizes)
+    return rows, owners, (1 / sizes[owners]).astype(np.float32)
+
+
+def _pick(links: Links, places: Indexes) -> Links:
+    card, clue, kind, strength = links
+    return Links(card[places], clue[places], kind[places], strength[places])

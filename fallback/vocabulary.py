@@ -1,0 +1,118 @@
+"""From any text to rows of the lexicon: whole words, inflections, phrases, typos and parts."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from .store import Arrays, unpack_text
+from .text import fold
+
+_LONGEST_WORD = 30
+_MOST_PARTS = 8
+_ENDINGS = (
+    *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man")),
+    *(("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e")),
+    *(("est", ""), ("est", "e"), ("iest", "y"), ("ier", "y"), ("ly", ""), ("ily", "y")),
+)
+
+
+class Entry(NamedTuple):
+    """The rows whose mean stands for a text, and whether that is knowledge or a guess."""
+
+    rows: tuple[int, ...]
+    known: bool
+
+
+def spelling(text: str) -> str:
+    """How the lexicon spells a text: folded, with single spaces for all punctuation."""
+    plain = re.sub(r"['\u2019]s\b|['\u2019.]", "", fold(text))
+    return " ".join(re.findall(r"[^\W_]+", plain))
+
+
+class Vocabulary:
+    """Words with a row of their own, and rare words that borrow the rows of their neighbours."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.words = unpack_text(arrays["words"]).split("\n")
+        self.commonness = arrays["commonness"]
+        self._rows = {word: row for row, word in enumerate(self.words)}
+        # Rare words are seldom asked for, so scanning them beats the memory of an index.
+        self._rare_words = b"\n" + arrays["rare_words"].tobytes() + b"\n"
+        self._rare_rows = arrays["rare_rows"]
+        self.entry = lru_cache(maxsize=4096)(self._entry)
+
+    def correction(self, text: str) -> str | None:
+        """The commonest word that is one slip of the keyboard away, if any."""
+        word = spelling(text)
+        if not 3 <= len(word) <= _LONGEST_WORD:
+            return None
+        rows = sorted({self._rows[slip] for slip in _slips(word) if slip in self._rows})
+        return self.words[max(rows, key=self.commonness.__getitem__)] if rows else None
+
+    def _entry(self, text: str) -> Entry:
+        word = spelling(text)
+        parts = word.split()[:_MOST_PARTS]
+        if not parts:
+            return Entry((), known=False)
+        rows = self._look_up(word) or self._look_up(word.replace(" ", ""))
+        if rows:
+            return Entry(rows, known=True)
+        if len(parts) == 1:
+            return Entry(self._guess(word[:_LONGEST_WORD]), known=False)
+        entries = [self.entry(part) for part in parts if part not in ("the", "of", "a", "and")]
+        rows = tuple(row for entry in entries for row in entry.rows)
+        return Entry(rows, known=bool(rows) and all(entry.known for entry in entries))
+
+    def _look_up(self, word: str) -> tuple[int, ...]:
+        if word in self._rows:
+            return (self._rows[word],)
+        place = self._rare_words.find(f"\n{word}\n".encode())
+        if place >= 0:
+            return tuple(self._rare_rows[self._rare_words.count(b"\n", 0, place)].tolist())
+        return next(((self._rows[stem],) for stem in _stems(word) if stem in self._rows), ())
+
+    def _guess(self, word: str) -> tuple[int, ...]:
+        """Read an unknown word as two words run together, a typo, or its longest known piece."""
+        cuts = range(3, len(word) - 2)
+        for cut in cuts:
+            if (phrase := f"{word[:cut]} {word[cut:]}") in self._rows:
+                return (self._rows[phrase],)
+        halves = [
+            (self._rows[word[:cut]], self._rows[word[cut:]])
+            for cut in cuts
+            if word[:cut] in self._rows and word[cut:] in self._rows
+        ]
+        best = max(halves, key=lambda pair: min(self.commonness[list(pair)]), default=())
+        correction = self.correction(word)
+        if best and (not correction or min(len(self.words[row]) for row in best) > 3):
+            return best
+        if correction:
+            return (self._rows[correction],)
+        for length in range(len(word) - 1, 3, -1):
+            for start in range(len(word) - length + 1):
+                if (piece := word[start : start + length]) in self._rows:
+                    return (self._rows[piece],)
+        return ()
+
+
+def _stems(word: str) -> Iterator[str]:
+    for ending, replacement in _ENDINGS:
+        stem = word[: -len(ending)]
+        if word.endswith(ending) and len(stem) >= 3:
+            yield stem + replacement
+            if stem[-1] == stem[-2] and ending in ("ed", "ing", "est"):
+                yield stem[:-1]
+
+
+def _slips(word: str) -> Iterator[str]:
+    for cut in range(len(word) + 1):
+        head, tail = word[:cut], word[cut:]
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for letter in string.ascii_lowercase:
+            yield head + letter + tail
+            yield head + letter + tail[1:]
