@@ -1,0 +1,153 @@
+"""Drive classic players as the official engine does: the same calls, arguments and order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from fallback.textfile import InputError
+
+from ..game.classic import ClassicGame
+from ..game.moves import IllegalMove
+from ..trace import Trace
+from .desk import Desk
+from .isolation import RemoteDesk
+from .judge import Breach, Judge
+from .players import Ours, Outsider, Player, Trusted, job_of, side_of
+from .record import Move
+
+
+class Callbacks:
+    """The true board, key and history of one game, and a desk for each seat that reads them."""
+
+    def __init__(self, game: ClassicGame, judge: Judge) -> None:
+        self._game = game
+        self._judge = judge
+        self._desks: dict[str, Desk | RemoteDesk] = {}
+        self._board = list(game.words)
+        self._history: list[list[Any]] = []
+        self._moves_seen = 0
+        self._raw_row: list[Any] | None = None  # the last move, in its player's own spelling
+        self._told_turn = 0  # the last turn whose clue went to a guesser
+        self._seconds = 0.0
+        self._trace: Trace | None = None
+
+    def construct(self, seat: str, player: Player, seed: int | str) -> None:
+        if isinstance(player, Outsider):
+            self._desks[seat] = RemoteDesk(player, seat, seed, self._judge)
+        elif isinstance(player, Trusted):
+            self._desks[seat] = Desk(player.make)
+        elif isinstance(player, Ours):
+            from ..competition import Codemaster, Guesser
+
+            agent = player.agent(job_of(seat), self._game.mode)
+            adapter = Codemaster if job_of(seat) == "codemaster" else Guesser
+            self._desks[seat] = Desk(lambda team: adapter._around(agent, team))
+        else:
+            return
+        self.call(seat, "__init__", side_of(seat))
+
+    def show_board(self, seat: str) -> None:
+        if seat in self._desks:
+            self.call(seat, "set_game_state" if job_of(seat) == "codemaster" else "set_board")
+
+    def drives(self, seat: str) -> bool:
+        return seat in self._desks
+
+    @property
+    def missed_the_turn_start(self) -> bool:
+        """True in a game that was restored between two guesses."""
+        return bool(self._game.turns[-1].guesses) and self._told_turn != len(self._game.turns)
+
+    def follow(self, game: ClassicGame, moves: Sequence[Move]) -> None:
+        """Catch up with the moves made since the last call, by whomever."""
+        for index in range(self._moves_seen, len(moves)):
+            move, followers = moves[index], moves[index + 1 : index + 2]
+            if move.kind == "clue":
+                row = [f"{side_of(move.seat)}_Codemaster", move.word, move.number]
+            elif move.kind == "guess":
+                again = followers[0].kind == "guess" if followers else move.go_on
+                row = [f"{side_of(move.seat)}_Guesser", move.word, f"*{move.card}*", again]
+                self._board[game.words.index(move.word)] = f"*{move.card}*"
+            else:
+                continue
+            self._history.append(self._raw_row or row)
+            self._raw_row = None
+        self._game, self._moves_seen, self._seconds = game, len(moves), 0.0
+
+    def clue(self, seat: str) -> Move:
+        self.call(seat, "set_move_history")
+        self.call(seat, "set_game_state")
+        clue, number = self.call(seat, "get_clue")
+        self._raw_row = [f"{side_of(seat)}_Codemaster", clue, number]
+        return Move(seat, "clue", clue, int(number), seconds=self._seconds, trace=self._trace)
+
+    def guess(self, seat: str) -> Move:
+        game, turn = self._game, self._game.turns[-1]
+        if self._told_turn != len(game.turns):
+            self._told_turn = len(game.turns)
+            self.call(seat, "set_clue", turn.clue, turn.number)
+        self.call(seat, "set_move_history")
+        self.call(seat, "set_board")
+        answer = self.call(seat, "get_answer")
+        try:
+            later = game.guess(answer)
+        except IllegalMove:
+            raise Breach("illegal guess", f"{answer!r:.60} is not a visible card.") from None
+        guess = later.turns[-1].guesses[-1]
+        trace = None if turn.guesses else self._trace
+        move = Move(seat, "guess", guess.word, 0, guess.kind, self._seconds, trace)
+        again = False
+        if guess.kind == game.side and later.phase != "over":
+            # The board already shows this guess, and the history does not.
+            self._board[game.words.index(guess.word)] = f"*{guess.kind}*"
+            again = self._keep_guessing(move, may=later.phase == "guess")
+        self._raw_row = [f"{game.side}_Guesser", answer, f"*{guess.kind}*", again]
+        return replace(move, seconds=self._seconds, go_on=bool(again))
+
+    def call(self, seat: str, callback: str, *arguments: Any) -> Any:
+        reply = self._desks[seat].ask(
+            {
+                "callback": callback,
+                "arguments": arguments,
+                "board": self._board,
+                "key": list(self._game.key) if job_of(seat) == "codemaster" else [],
+                "history": self._history,
+            }
+        )
+        if "foul" in reply:
+            raise Breach(reply["foul"], reply["reason"])
+        if callback != "__init__":
+            self._judge.require_in_time(callback, reply["seconds"])
+        self._seconds += reply["seconds"]
+        self._trace = _as_trace(reply["trace"])
+        return reply["value"]
+
+    def close(self) -> None:
+        while self._desks:
+            self._desks.popitem()[1].close()
+
+    def _keep_guessing(self, hit: Move, *, may: bool) -> Any:
+        try:
+            again = self.call(hit.seat, "keep_guessing")
+        except Breach as breach:
+            breach.move = hit
+            raise
+        if again and not may:
+            number = self._game.turns[-1].number
+            reason = f"A clue for {number} allows {number + 1} guesses, and it asked for another."
+            raise Breach("too many guesses", reason, hit)
+        return again
+
+
+def _as_trace(trace: object) -> Trace | None:
+    """A packed Edamame sends its trace from the other process as JSON."""
+    if isinstance(trace, dict):
+        from .record_file import parse_trace
+
+        try:
+            return parse_trace(trace)
+        except InputError:
+            return None
+    return trace if isinstance(trace, Trace) else None

@@ -1,0 +1,90 @@
+"""Who can take a seat. A player is a plain description; each match builds its own agents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Union
+
+from ..llm.model import Connect
+from ..settings import Settings
+from ..warn import Warn, warn
+
+if TYPE_CHECKING:
+    from fallback.lexicon import Lexicon
+
+Job = Literal["codemaster", "guesser"]
+
+JOBS: tuple[Job, ...] = ("codemaster", "guesser")
+CLASSIC_SEATS = ("Red codemaster", "Red guesser", "Blue codemaster", "Blue guesser")
+DUET_SEATS = ("A codemaster", "A guesser", "B codemaster", "B guesser")
+
+
+def side_of(seat: str) -> str:
+    return seat.partition(" ")[0]
+
+
+def job_of(seat: str) -> Job:
+    return "codemaster" if seat.endswith("codemaster") else "guesser"
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str = "person"
+
+
+@dataclass(frozen=True)
+class Ours:
+    """Edamame's own agent. It runs in this process, since it keeps its own deadline."""
+
+    settings: Settings = field(default_factory=Settings)
+    name: str = "edamame"
+    connect: Connect | None = None
+    lexicon: Lexicon | None = None
+    warn: Warn = warn
+
+    def agent(self, job: Job, mode: str) -> Any:
+        from ..agents import CodemasterAgent, GuesserAgent
+
+        settings = self.settings
+        if mode != "duet" and settings.track == "auto":
+            settings = replace(settings, track=mode)
+        build = CodemasterAgent if job == "codemaster" else GuesserAgent
+        return build(settings, connect=self.connect, lexicon=self.lexicon, warn=self.warn)
+
+
+@dataclass(frozen=True)
+class Outsider:
+    """Any class written for the official framework. It runs in a process that can be stopped."""
+
+    name: str  # the dotted path, such as players.guesser_GPT.AIGuesser
+    framework: Path | None = None
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    folders: tuple[Path, ...] = ()  # more places to import from, such as a packed entry
+    encoding: str = "utf-8"  # of the console that it prints to
+
+
+@dataclass(frozen=True)
+class Trusted:
+    """A framework class that runs in this process: quick, but timed only once it returns."""
+
+    make: Callable[[str], Any]  # takes "Red" or "Blue"
+    name: str
+
+
+@dataclass(frozen=True)
+class ViewPlayer:
+    """An object with `give_clue(view)` or `plan(view)`, like our agents. It plays either game."""
+
+    agent: Any
+    name: str
+
+
+Player = Union[Person, Ours, Outsider, Trusted, ViewPlayer]
+
+
+def seat_all(codemaster: Player, guesser: Player, *, duet: bool = False) -> dict[str, Player]:
+    """The same pair on both sides."""
+    seats = DUET_SEATS if duet else CLASSIC_SEATS
+    return {seat: codemaster if job_of(seat) == "codemaster" else guesser for seat in seats}

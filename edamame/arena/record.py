@@ -1,0 +1,189 @@
+"""The record of one game: enough to replay it, to score it, and to go on with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, Union
+
+from ..game.classic import LOSS_SCORE, ClassicGame, other_team
+from ..game.duet import DuetGame
+from ..game.moves import IllegalMove
+from ..trace import Trace
+from .players import job_of, side_of
+
+FORMAT = "edamame-game"
+VERSION = 1
+
+Game = Union[ClassicGame, DuetGame]
+FoulKind = Literal[
+    "crash",
+    "exit",
+    "timeout",
+    "print flood",
+    "changed the board",
+    "malformed move",
+    "illegal clue",
+    "illegal guess",
+    "too many guesses",
+]
+
+
+@dataclass(frozen=True)
+class Move:
+    """Two kinds leave the game as it was: "give up" (no clue passed) and sudden death's "plan"."""
+
+    seat: str
+    kind: Literal["clue", "guess", "stop", "pass", "give up", "plan"]
+    word: str = ""
+    number: int = 0
+    card: str = ""  # what a guess uncovered: "Red", "Agent", "Assassin", ...
+    seconds: float = 0.0
+    trace: Trace | None = None  # a guesser's stands on the first guess of its turn
+    doubt: str = ""  # why the judge was unsure of a clue that it allowed
+    go_on: bool = False  # an AI guesser's wish to guess again
+
+
+@dataclass(frozen=True)
+class Foul:
+    seat: str
+    player: str
+    seed: int | str
+    kind: FoulKind
+    reason: str
+    forfeits: bool = True  # False only for Blue on the single-team track, which never plays
+
+
+@dataclass(frozen=True)
+class Seated:
+    """What a record keeps of a player. Settings stay out, and the API key with them."""
+
+    name: str
+    kind: Literal["person", "edamame", "other"]
+    policy: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    ending: str | None  # "all found", "assassin", "sudden death miss", "foul"; None if unfinished
+    won: bool  # by Red; in Duet by both
+    winner: str | None  # "Red" or "Blue"; None in Duet
+    score: int | None  # on the single-team track
+    turns: int
+    rejected_clues: int
+    agents_found: int | None = None
+    sudden_death: bool = False  # it was reached
+    never_clued: tuple[str, ...] = ()  # Duet's agents, neither found nor the target of a clue
+
+
+@dataclass(frozen=True)
+class Record:
+    seed: int | str
+    start: Game
+    game: Game  # after the last move
+    seats: Mapping[str, Seated]
+    moves: tuple[Move, ...] = ()
+    fouls: tuple[Foul, ...] = ()
+    rules: str = "strict"
+    time_limit: float | None = None
+
+    @property
+    def forfeit(self) -> Foul | None:
+        return next((foul for foul in self.fouls if foul.forfeits), None)
+
+    @property
+    def over(self) -> bool:
+        return self.game.phase == "over" or self.forfeit is not None
+
+    @property
+    def doubts(self) -> tuple[Move, ...]:
+        return tuple(move for move in self.moves if move.doubt)
+
+    @property
+    def result(self) -> Result:
+        game, forfeit = self.game, self.forfeit
+        ending = "foul" if forfeit else game.ending
+        traces = [m.trace for m in self.moves if m.trace and job_of(m.seat) == "codemaster"]
+        decisions = [attempt.decision for trace in traces for attempt in trace.attempts]
+        rejected = sum(bool(decision and decision.verdict == "reject") for decision in decisions)
+        if isinstance(game, ClassicGame):
+            winner = other_team(side_of(forfeit.seat)) if forfeit else game.winner
+            score = LOSS_SCORE if forfeit and game.single_team else game.score
+            return Result(ending, winner == "Red", winner, score, len(game.turns), rejected)
+        clued = {word for trace in traces if trace.clue for word in trace.targets}
+        left = {*game.agents_left("A"), *game.agents_left("B")}
+        return Result(
+            ending,
+            won=ending == "all found",
+            winner=None,
+            score=None,
+            turns=min(len(game.turns), game.rules.tokens),
+            rejected_clues=rejected,
+            agents_found=len(game.found),
+            sudden_death=game.reached_sudden_death,
+            never_clued=tuple(word for word in game.words if word in left - clued),
+        )
+
+    def replay(self) -> Iterator[tuple[Move, Game]]:
+        """Each move, with the game after it."""
+        game = self.start
+        for move in self.moves:
+            game = after(game, move)
+            yield move, game
+
+    def to_json(self) -> dict[str, Any]:
+        start = self.start
+        board: dict[str, Any] = {"mode": start.mode, "words": start.words}
+        if isinstance(start, DuetGame):
+            board.update(keys=dict(start.keys), duet=asdict(start.rules), first=start.side)
+        else:
+            board.update(key=start.key)
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "seed": self.seed,
+            **board,
+            "rules": self.rules,
+            "time_limit": self.time_limit,
+            "seats": {seat: asdict(seated) for seat, seated in self.seats.items()},
+            "moves": [_without_blanks(asdict(move)) for move in self.moves],
+            "fouls": [asdict(foul) for foul in self.fouls],
+            "result": asdict(self.result),
+        }
+
+    @staticmethod
+    def from_json(data: object) -> Record:
+        """Checks the shape, and every move against the rules. Raises InputError."""
+        from .record_file import parse_record
+
+        return parse_record(data)
+
+
+def seats_to_move(game: Game) -> tuple[str, ...]:
+    if game.phase == "clue":
+        return (f"{game.side} codemaster",)
+    if isinstance(game, DuetGame):
+        return tuple(f"{player} guesser" for player in game.guessers())
+    return (f"{game.side} guesser",) if game.phase == "guess" else ()
+
+
+def after(game: Game, move: Move) -> Game:
+    if move.seat not in seats_to_move(game):
+        raise IllegalMove(f"It is not the {move.seat}'s move.")
+    if move.kind == "clue":
+        return game.give_clue(move.word, move.number)
+    if move.kind == "guess" and isinstance(game, DuetGame):
+        return game.guess(move.word, side_of(move.seat))
+    if move.kind == "guess":
+        return game.guess(move.word)
+    if move.kind == "stop":
+        return game.stop()
+    if move.kind == "pass" and isinstance(game, DuetGame):
+        return game.pass_turn()
+    if move.kind == "pass":
+        raise IllegalMove("Only Duet lets a player pass.")
+    return game
+
+
+def _without_blanks(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value}

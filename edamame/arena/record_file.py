@@ -1,0 +1,151 @@
+"""Save a game record, and load one from a saved game or from an arena's results."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from fallback.textfile import InputError, read_text
+
+from ..game.classic import CARD_COUNTS, ClassicGame
+from ..game.duet import KEY_TABLE, PLAYERS, DuetGame, DuetRules
+from ..game.moves import BOARD_SIZE, Guess, IllegalMove
+from ..game.views import Mode
+from ..trace import Trace
+from .players import CLASSIC_SEATS, DUET_SEATS
+from .record import FORMAT, VERSION, Foul, Game, Move, Record, Seated, after
+
+_LARGEST_FILE = 1_000_000_000
+
+_Shape = TypeVar("_Shape")
+_adapters: dict[type, TypeAdapter[Any]] = {}
+
+
+@dataclass(frozen=True)
+class _Stored:
+    seed: int | str
+    mode: Mode
+    words: tuple[str, ...]
+    seats: dict[str, Seated]
+    moves: tuple[Move, ...]
+    fouls: tuple[Foul, ...]
+    rules: Literal["strict", "table"]
+    time_limit: float | None
+    key: tuple[str, ...] = ()
+    keys: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    duet: DuetRules | None = None
+    first: Literal["A", "B"] = "A"
+
+
+def save_record(record: Record, path: Path) -> None:
+    """All or nothing: an interrupted save leaves the earlier file whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        draft.write_text(json.dumps(record.to_json(), indent=1) + "\n", encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be saved: {error.strerror}") from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def load_record(path: Path, number: int = 1) -> Record:
+    """The game in a saved file, or the `number`th game of a results file."""
+    count = 0
+    for count, data in enumerate(stored_games(path), 1):
+        if count == number:
+            try:
+                return parse_record(data)
+            except InputError as error:
+                raise InputError(f"{path}: {error}") from None
+    raise InputError(f"{path} has no game {number}; it holds {count}.")
+
+
+def stored_games(path: Path) -> Iterator[dict[str, Any]]:
+    """The unchecked JSON of each game in a file, in order."""
+    text = read_text(path, max_bytes=_LARGEST_FILE).strip()
+    whole = _object(text)
+    lines = [text] if whole is not None else text.split("\n")
+    found = False
+    for number, line in enumerate(lines, 1):
+        data = _object(line)
+        if data is None and line.strip() and not (found and number == len(lines)):
+            # A last line cut short is a run that was killed; its other games are whole.
+            place = f"line {number} is damaged" if found or number > 1 else "it is not whole JSON"
+            raise InputError(f"{path}: not a saved game or an arena's results: {place}.")
+        if data is not None and (game := data.get("record", data)) and _is_game(game):
+            found = True
+            yield game
+    if not found:
+        raise InputError(f"{path}: holds no games.")
+
+
+def parse_record(data: object) -> Record:
+    if not isinstance(data, dict) or not _is_game(data):
+        raise InputError("This is not an Edamame game record.")
+    if data.get("version") != VERSION:
+        version = f"{data.get('version')!r:.20}"
+        raise InputError(f"The record has format version {version}; this Edamame reads {VERSION}.")
+    stored = _validated(_Stored, data)
+    start = game = _start(stored)
+    for number, move in enumerate(stored.moves, 1):
+        try:
+            game = after(game, move)
+            if move.kind == "guess" and game.turns[-1].guesses[-1] != Guess(move.word, move.card):
+                raise IllegalMove("The card differs from the key.")
+        except IllegalMove as error:
+            raise InputError(f"The record is damaged at move {number}: {error}") from None
+    details = stored.seats, stored.moves, stored.fouls, stored.rules, stored.time_limit
+    return Record(stored.seed, start, game, *details)
+
+
+def parse_trace(data: object) -> Trace:
+    return _validated(Trace, data)
+
+
+def _validated(shape: type[_Shape], data: object) -> _Shape:
+    if shape not in _adapters:
+        _adapters[shape] = TypeAdapter(shape)
+    try:
+        value: _Shape = _adapters[shape].validate_python(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise InputError(f"The record is damaged at {place}: {first['msg']}.") from None
+    return value
+
+
+def _start(stored: _Stored) -> Game:
+    seats = set(DUET_SEATS if stored.mode == "duet" else CLASSIC_SEATS)
+    if set(stored.seats) != seats or not {foul.seat for foul in stored.fouls} <= seats:
+        raise InputError(f"The record is damaged: its seats are not those of {stored.mode}.")
+    if not len(stored.words) == len(set(stored.words)) == BOARD_SIZE:
+        raise InputError(f"The record is damaged: a board has {BOARD_SIZE} different words.")
+    if stored.mode != "duet" and Counter(stored.key) == CARD_COUNTS:
+        return ClassicGame(stored.words, stored.key, stored.mode == "single-team")
+    sides = [stored.keys.get(player, ()) for player in PLAYERS]
+    table = {(a, b): count for a, row in KEY_TABLE.items() for b, count in row.items()}
+    if stored.mode == "duet" and stored.duet and Counter(zip(*sides)) == table:
+        rules = stored.duet
+        return DuetGame(stored.words, stored.keys, rules, rules.tokens, side=stored.first)
+    raise InputError("The record is damaged: no game deals this key.")
+
+
+def _is_game(data: object) -> bool:
+    return isinstance(data, dict) and data.get("format") == FORMAT
+
+
+def _object(text: str) -> dict[str, Any] | None:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return data if isinstance(data, dict) else None
