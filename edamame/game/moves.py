@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -44,6 +44,12 @@ def find_card(word: str, cards: Iterable[str]) -> str | None:
     """The card that a word names, ignoring case and outer spaces."""
     wanted = word.strip().upper()
     return next((card for card in cards if card.strip().upper() == wanted), None)
+
+
+def find_cards(words: Iterable[str], cards: Collection[str]) -> list[str]:
+    """The cards that the words name, in order, without repeats or words that name none."""
+    found = (find_card(word, cards) for word in words)
+    return list(dict.fromkeys(card for card in found if card is not None))
 
 
 def require_phase(phase: Phase, *allowed: Phase) -> None:

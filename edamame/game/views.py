@@ -70,6 +70,14 @@ class ClueView:
             if turn.ours and turn.clue and (turn.missed or turn.hits < turn.number)
         )
 
+    @property
+    def least_number(self) -> int:
+        """1, except that a side's last clue in Duet must cover every agent not yet clued."""
+        if self.timer is None or self.timer.clues_left > 1:
+            return 1
+        owed = sum(count for _, count in open_clues(self.history))
+        return max(1, len(self.cards("own")) - owed)
+
 
 @dataclass(frozen=True)
 class CardGroup:

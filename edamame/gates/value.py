@@ -1,0 +1,98 @@
+"""What each ending of a turn is worth: clues to finish when playing alone, else the chance to win.
+
+Chances to win come from a rough model of ordinary turns, solved exactly. It only has to say how
+much one more card is worth beside a miss, at each score.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import cache
+
+from fallback.stakes import Stakes, solo_stakes
+
+from ..game.views import Mode, PastTurn, Timer
+
+# For 1, 2, ... cards: the chance to miss the last of them, when those are all the cards left.
+_MISS_WITHOUT_CHOICE = (0.03, 0.35, 0.55, 0.65, 0.7)
+_ASSASSIN_SHARE = 0.06  # of all misses
+_OPPONENT_SHARE = 0.42
+_SUDDEN_DEATH_HIT = 0.55
+
+
+def stakes_for(
+    mode: Mode, own: int, opponent: int, history: tuple[PastTurn, ...], timer: Timer | None
+) -> Stakes:
+    if timer is not None:
+        others = 0 if timer.other_side_done else max(1, timer.agents_left - own)
+        return _duet_stakes(own, others, timer.tokens)
+    if mode == "two-team":
+        return _race_stakes(own, max(1, opponent), _race_chance)
+    return solo_stakes(own, opponent, clues_given=sum(turn.ours for turn in history))
+
+
+def doubt_about_partner(history: tuple[PastTurn, ...]) -> float:
+    """From 0 to 1: how badly our clues have been read. A missed bonus guess is no misreading."""
+    turns = [turn for turn in history if turn.ours and turn.clue]
+    misread = sum(turn.missed and turn.hits < turn.number for turn in turns)
+    return min(1.0, 2 * misread / (len(turns) + 2))
+
+
+def _race_stakes(own: int, opponent: int, chance: Callable[[int, int], float]) -> Stakes:
+    def after(opponent_left: int) -> tuple[float, ...]:
+        if opponent_left == 0:
+            return (0.0,) * (own + 1)
+        return (*(1 - chance(opponent_left, own - found) for found in range(own)), 1.0)
+
+    return Stakes(after(opponent), after(opponent), after(opponent - 1), after(0))
+
+
+@cache
+def _race_chance(own: int, opponent: int) -> float:
+    """The chance that the team to move wins."""
+    # A first guess that hits a neutral card hands over the same score, so the two teams' chances
+    # at this score depend on each other. A few rounds settle them.
+    here = {(own, opponent): 0.5, (opponent, own): 0.5}
+
+    def chance(mover: int, other: int) -> float:
+        return here[mover, other] if (mover, other) in here else _race_chance(mover, other)
+
+    for score in [*here] * 3:
+        here[score] = _ordinary_turn(_race_stakes(*score, chance), _OPPONENT_SHARE)
+    return here[own, opponent]
+
+
+def _duet_stakes(own: int, others: int, tokens: int) -> Stakes:
+    after = tuple(_duet_chance(others, own - found, tokens - 1) for found in range(own + 1))
+    return Stakes(after, after, after, (0.0,) * (own + 1))
+
+
+@cache
+def _duet_chance(own: int, others: int, tokens: int) -> float:
+    """The chance to win when the side with `own` agents is next to give a clue."""
+    if tokens <= 0 or own + others == 0:
+        return _SUDDEN_DEATH_HIT ** (own + others)
+    if own == 0:
+        return _duet_chance(others, 0, tokens)
+    return _ordinary_turn(_duet_stakes(own, others, tokens), 0.0)
+
+
+def _ordinary_turn(stakes: Stakes, opponent_share: float) -> float:
+    """The worth of a turn by an ordinary team that picks its best number."""
+    own = len(stakes.stop) - 1
+    best = 0.0
+    for number, worst in enumerate(_MISS_WITHOUT_CHOICE[:own], 1):
+        # The more sets of cards there are to choose from, the better the best one.
+        last_miss = worst / math.comb(own, number) ** (0.5 / max(1, number - 1))
+        value, alive = 0.0, 1.0
+        for found in range(number):
+            miss = last_miss * ((found + 1) / number) ** 1.5
+            value += (alive * miss) * (
+                _ASSASSIN_SHARE * stakes.assassin[found]
+                + opponent_share * stakes.opponent[found]
+                + (1 - _ASSASSIN_SHARE - opponent_share) * stakes.neutral[found]
+            )
+            alive *= 1 - miss
+        best = max(best, value + alive * stakes.stop[number])
+    return best
