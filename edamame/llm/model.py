@@ -10,8 +10,8 @@ from typing import Any, Literal
 FaultKind = Literal[
     "busy",  # 429, 5xx or a lost connection: wait a moment and retry
     "garbled",  # refused, cut off or off the schema: ask again at once
-    "lasting",  # no retry fixes it: bad key, no credit, unknown model
-    "spent",  # out of time, requests or tokens
+    "lasting",  # no retry fixes it: bad key, no credit, unknown model, a spent budget
+    "late",  # no answer in time
 ]
 
 
