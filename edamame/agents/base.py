@@ -1,0 +1,145 @@
+"""What both seats share: their sources, one round of asking models, and owning up to a fallback."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeVar
+
+from ..deadline import Deadline
+from ..llm.model import Connect, Model
+from ..settings import Settings
+from ..trace import Attempt, Trace, Usage
+from ..warn import Warn, warn
+
+if TYPE_CHECKING:
+    from fallback.lexicon import Lexicon
+
+    from ..llm.session import Session
+    from .lexical import LexicalPlayer
+
+_Answer = TypeVar("_Answer")
+
+# Kept back from the models, for the fallback and for returning the move.
+_LAST_MOMENT = 0.15
+
+_advised: set[tuple[str | None, str]] = set()
+
+
+@dataclass(frozen=True)
+class Round:
+    """What came of asking the models."""
+
+    attempts: tuple[Attempt, ...] = ()
+    usage: tuple[Usage, ...] = ()
+    failure: str = ""  # why they could not be asked, or the asking broke off
+
+    def cause(self, *sources: str) -> str:
+        """The last word from each of these sources, or from all."""
+        last = {
+            attempt.source: attempt.fault or _rejection(attempt)
+            for attempt in self.attempts
+            if attempt.source in sources or not sources
+        }
+        causes = [f"{source}: {last[source]}" for source in sorted(last, reverse=True)]
+        return "; ".join(filter(None, [*causes, self.failure])) or "no answer in time"
+
+
+class Agent:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        connect: Connect | None = None,
+        lexicon: Lexicon | None = None,
+        warn: Warn = warn,
+    ) -> None:
+        self.settings = settings
+        self._warn = warn
+        self._lexical = self._load_lexical(lexicon)
+        self._no_model = "" if settings.has_model or connect else "no API key or base URL is set"
+        self._connect = connect
+        if settings.policy != "offline" and not self._no_model:
+            self._load_models()
+
+    def _load_lexical(self, lexicon: Lexicon | None) -> LexicalPlayer | None:
+        try:
+            from .lexical import LexicalPlayer
+
+            return LexicalPlayer(self.settings, lexicon)
+        except Exception as error:
+            self._warn(f"the lexicon is unavailable, so the last resort replaces it: {told(error)}")
+            return None
+
+    def _load_models(self) -> None:
+        """The slow imports, done now so that they are off the move clock."""
+        try:
+            from ..llm import race, runner  # noqa: F401
+
+            if self._connect is None:
+                from ..llm.client import connect_openai
+
+                self._connect = connect_openai(self.settings)
+        except Exception as error:
+            self._no_model = f"the model client cannot be loaded ({told(error)})"
+            self._warn(f"{self._no_model}. Install the entry's requirements.txt.")
+
+    def _deadline(self, deadline: Deadline | None) -> Deadline:
+        return deadline or Deadline.after(self.settings.wall)
+
+    def _consult(self, deadline: Deadline, work: Callable[[Session], Awaitable[None]]) -> Round:
+        """Let `work` ask models until it ends or the deadline nears. This never raises."""
+        if self._no_model or self._connect is None:
+            return Round(failure=self._no_model)
+        from ..llm.runner import run_until
+        from ..llm.session import Notes, Session
+
+        notes, failure = Notes(), ""
+        deadline = deadline.sparing(_LAST_MOMENT)
+
+        async def with_model(model: Model) -> None:
+            await work(Session(model, self.settings, deadline, notes))
+
+        try:
+            run_until(deadline, self._connect, with_model)
+        except Exception as error:
+            failure = f"asking the models broke off ({self._without_key(told(error))})"
+            self._warn(failure)
+        for cause, advice in notes.advice.copy().items():
+            if (self.settings.base_url, cause) not in _advised:
+                _advised.add((self.settings.base_url, cause))
+                self._warn(f"{cause}, and no retry will fix that. {advice}")
+        return Round(tuple(notes.attempts), tuple(notes.usage.copy().values()), failure)
+
+    def _from_lexicon(self, ask: Callable[[LexicalPlayer], _Answer]) -> _Answer | None:
+        """None when the lexicon is missing or fails, which leaves the move to the next source."""
+        try:
+            return ask(self._lexical) if self._lexical else None
+        except Exception as error:
+            self._warn(f"the lexicon failed on this move: {told(error)}")
+            return None
+
+    def _finish(self, trace: Trace, asked: Round | None, deadline: Deadline) -> Trace:
+        """Add the round to the trace, and warn if the first choice of source was not played."""
+        if asked is not None:
+            attempts = (*asked.attempts, *trace.attempts)
+            trace = replace(trace, attempts=attempts, usage=asked.usage)
+        if trace.fallback:
+            played = "gives no clue" if trace.source == "none" else f"plays the {trace.source}"
+            self._warn(f"the {trace.seat} {played} ({trace.fallback})")
+        elif asked is not None and trace.source == "backup" and trace.policy != "panel":
+            self._warn(f"the {trace.seat} plays the backup ({asked.cause('primary')})")
+        return replace(trace, seconds=round(deadline.elapsed, 4))
+
+    def _without_key(self, text: str) -> str:
+        return text.replace(self.settings.api_key, "[key]") if self.settings.api_key else text
+
+
+def told(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+def _rejection(attempt: Attempt) -> str:
+    if attempt.proposal is None or attempt.decision is None:
+        return "no answer in time"
+    return f"{attempt.proposal.clue} was rejected. {attempt.decision.reason}".rstrip(".")

@@ -1,0 +1,177 @@
+"""The lexicon as a player: the `offline` policy, and every other policy's screen and fallback."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from fallback.lexicon import Lexicon, load_lexicon
+from fallback.listener import listen, readings
+from fallback.odds import Reading
+from fallback.search import SearchOptions, Suggestion, card_ease, search
+from fallback.stakes import Board, Stakes
+
+from ..game.views import ClueView, GuessView, PastTurn, Role, open_clues
+from ..gates.beliefs import Beliefs, Hint
+from ..gates.guessing import gain_from_guess, guess_limit, has_usable_number
+from ..gates.panel import board_of, fuse
+from ..gates.value import doubt_about_partner, stakes_for
+from ..settings import Settings
+from ..trace import Attempt, Decision, Pick, Proposal, Ranking
+
+SHOWN_GUESSES = 6
+
+# Finding the hardest card rather than the easiest is worth this share of one more card.
+_HARD_CARD_SHARE = 0.6
+_LONGEST_LEAD = 2  # an open clue is taken to mean a card that it ranks this near the top
+
+
+class LexicalPlayer:
+    def __init__(self, settings: Settings, lexicon: Lexicon | None = None) -> None:
+        self._settings = settings
+        self._lexicon = lexicon or load_lexicon(settings.lexicon)
+        _warm_up(self._lexicon)
+
+    def listen(self, clue: str, words: Sequence[str]) -> Mapping[str, float]:
+        return _listen(self._lexicon, clue, tuple(sorted(words)))
+
+    def ranking(self, clue: str, view: ClueView) -> Ranking:
+        return Ranking("lexicon", tuple(self.listen(clue, tuple(view.key)))[:SHOWN_GUESSES])
+
+    def readings(self, clue: str, view: ClueView, extra_doubt: float = 0.0) -> list[Reading]:
+        doubt = min(1.0, doubt_about_partner(view.history) + extra_doubt)
+        return readings(clue, view.key, doubt=doubt, lexicon=self._lexicon)
+
+    def stakes(self, view: ClueView) -> Stakes:
+        """The track's stakes, with a bonus for cards that would be hard to clue if left behind."""
+        board = board_of(view.key)
+        stakes = stakes_for(
+            view.mode, len(board.own), len(board.opponent), view.history, view.timer
+        )
+        if len(board.own) < 3 or not _HARD_CARD_SHARE:
+            return stakes
+        ease = card_ease(board, self._lexicon)
+        mean = sum(ease.values()) / len(ease)
+        worth = _HARD_CARD_SHARE * (stakes.stop[2] - stakes.stop[1])
+        return replace(stakes, card_bonus={card: worth * (mean - ease[card]) for card in ease})
+
+    def clues(
+        self, view: ClueView, stakes: Stakes, limit: int, max_number: int | None = None
+    ) -> list[Suggestion]:
+        options = SearchOptions(
+            limit=limit,
+            max_number=max_number,
+            rules=self._settings.rules,
+            avoid=(*view.failed_clues, *self._settings.banned),
+            also_visible=view.also_visible,
+            names=self._settings.names,
+            doubt=doubt_about_partner(view.history),
+            targets=self._unclued(view) if view.least_number > 1 else (),
+        )
+        return search(board_of(view.key), stakes, options, self._lexicon)
+
+    def best_clue(self, view: ClueView, max_number: int | None = None) -> Attempt:
+        best = self.clues(view, self.stakes(view), 1, max_number)[0]
+        reason = (
+            f"The best expected value: it finds {best.expected_hits:.1f} on average, "
+            f"with a {best.assassin_chance:.1%} chance of the assassin."
+        )
+        return Attempt(
+            "lexicon",
+            proposal=Proposal(best.clue, best.number, best.targets),
+            decision=Decision("accept", best.number, reason, best.quality, best.assassin_chance),
+            rankings=(self.ranking(best.clue, view),),
+        )
+
+    def picks(self, view: GuessView, order: Sequence[str] = ()) -> tuple[tuple[Pick, ...], int]:
+        """The cards, best first, and how many are worth guessing. `order` is a model's ranking.
+
+        Each confidence assumes that the picks before it were hits.
+        """
+        beliefs = self._beliefs(view, order)
+        odds = beliefs.odds()
+        left = sorted(view.words)
+        own = max(1, round(sum(odds[word]["own"] for word in left)))
+        own = max(own, view.number) if has_usable_number(view) else own
+        stakes = stakes_for(view.mode, own, view.left("opponent"), view.history, view.timer)
+
+        def merit(word: str) -> float:
+            if view.sudden_death:  # any miss loses
+                return odds[word]["own"]
+            return gain_from_guess(odds[word], stakes, len(picks))
+
+        picks: list[Pick] = []
+        while left and len(picks) < min(own, guess_limit(view)):
+            best = max(left, key=merit)
+            if picks and merit(best) <= 0:
+                break
+            picks.append(Pick(best, odds[best]["own"], calibrated=True))
+            left.remove(best)
+            beliefs.assume(best, "own")
+            odds = beliefs.odds()
+        take = len(view.words) if view.sudden_death else len(picks)
+        left.sort(key=lambda word: -odds[word]["own"])
+        return (*picks, *(Pick(word, odds[word]["own"], calibrated=True) for word in left)), take
+
+    def is_leftover(self, word: str, view: GuessView, taken: Sequence[str]) -> bool:
+        """Might an earlier clue that still owes a card have meant this one?"""
+        words = [card for card in view.words if card not in taken]
+        return any(
+            word in list(self.listen(clue, words))[: owed + _LONGEST_LEAD]
+            for clue, owed in open_clues(view.history)
+        )
+
+    def _unclued(self, view: ClueView) -> tuple[str, ...]:
+        """Own cards, less those that earlier clues still point at."""
+        cards = view.cards("own")
+        for clue, owed in open_clues(view.history):
+            cards = tuple(self.listen(clue, cards))[owed:]
+        return cards
+
+    def _beliefs(self, view: GuessView, order: Sequence[str]) -> Beliefs:
+        hints: list[Hint] = []
+        if view.clue:
+            chances = self.listen(view.clue, view.words)
+            number = view.number if has_usable_number(view) else 1
+            hints.append(Hint("own", number, fuse(chances, order) if order else chances))
+        elif order:
+            even = dict.fromkeys(view.words, 1.0)
+            hints.append(Hint("own", 1, fuse(even, order)))
+        known: dict[str, Role] = {}
+        visible = list(view.words)
+        for turn in reversed(view.history):
+            same_key = turn.ours or view.timer is None
+            if same_key:
+                known.update(_as_we_see(turn))
+            covered = [word for word, role in turn.guesses if same_key or role == "own"]
+            visible = list(dict.fromkeys([*visible, *covered]))
+            if same_key and turn.clue:
+                number = turn.number if 1 <= turn.number <= _MOST_CARDS else 1
+                role: Role = "own" if turn.ours else "opponent"
+                hints.append(Hint(role, number, self.listen(turn.clue, visible)))
+        return Beliefs(view.groups, hints, known)
+
+
+_MOST_CARDS = 9
+_SWAPPED: dict[Role, Role] = {"own": "opponent", "opponent": "own"}
+
+
+def _as_we_see(turn: PastTurn) -> dict[str, Role]:
+    return {word: role if turn.ours else _SWAPPED.get(role, role) for word, role in turn.guesses}
+
+
+@lru_cache(maxsize=256)
+def _listen(lexicon: Lexicon, clue: str, words: tuple[str, ...]) -> Mapping[str, float]:
+    """A guesser weighs every earlier clue again on each turn."""
+    return listen(clue, words, lexicon=lexicon)
+
+
+@lru_cache(maxsize=16)
+def _warm_up(lexicon: Lexicon) -> None:
+    """The first search unpacks tables, which should not happen on a move's clock."""
+    search(
+        Board(("APPLE",), neutral=("RIVER",)),
+        stakes_for("two-team", 1, 9, (), None),
+        lexicon=lexicon,
+    )

@@ -1,0 +1,128 @@
+"""The `panel` policy: gather many clues, have the best few heard, and keep a choice ready."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+import anyio
+
+from fallback.text import fold
+
+from ..game.views import ClueView
+from ..gates.legal import ClueLimits
+from ..gates.panel import Candidate, panel_gate, weigh
+from ..llm.prompts import ideas_question
+from ..llm.race import Rejection, persist
+from ..llm.replies import IdeasReply
+from ..llm.session import Session, Speaker
+from ..trace import Attempt, Decision, Proposal, Ranking
+from .lexical import LexicalPlayer
+from .proposing import hear, refereed
+
+if TYPE_CHECKING:
+    from anyio.abc import TaskGroup
+
+_IDEAS = 4  # from each model
+_HEARD = 2  # of each source's clues go before the model listeners
+# The lexicon alone picked or screened an unheard clue, so it rates that clue too kindly.
+_UNHEARD_DOUBT = 0.6
+
+
+@dataclass
+class _Entry:
+    origin: Attempt
+    candidate: Candidate  # as the lexicon reads it
+    unheard: Candidate
+    rankings: list[Ranking] = field(default_factory=list)
+    sent: bool = False  # to the model listeners
+
+    def evidence(self) -> Candidate:
+        orders = [ranking.words for ranking in list(self.rankings)]
+        return replace(self.candidate, rankings=orders) if orders else self.unheard
+
+
+class Panel:
+    def __init__(self, lexical: LexicalPlayer, view: ClueView, limits: ClueLimits) -> None:
+        self._lexical = lexical
+        self._view = view
+        self._limits = limits
+        self._stakes = lexical.stakes(view)
+        self._entries: dict[str, _Entry] = {}
+        for found in lexical.clues(view, self._stakes, _HEARD):
+            self._enter(Attempt("lexicon"), Proposal(found.clue, found.number, found.targets))
+
+    async def deliberate(self, session: Session) -> None:
+        """No step waits for another source, so a slow model costs only its own ideas."""
+        question = ideas_question(self._view, _IDEAS, (*self._limits.failed, *self._limits.banned))
+
+        async def judge(speaker: Speaker, reply: IdeasReply) -> Rejection | None:
+            return await self._screen(session, tasks, speaker, reply)
+
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(persist, session, session.speaker("primary"), question, judge)
+            tasks.start_soon(persist, session, session.speaker("backup"), question, judge)
+            self._have_heard(session, tasks, list(self._entries.values()))
+
+    def verdicts(self) -> tuple[Attempt, ...]:
+        """Every clue with the gate's decision on the evidence so far, best first."""
+        entries = sorted(self._entries.copy().values(), key=lambda e: e.candidate.proposal.clue)
+        candidates = [entry.evidence() for entry in entries]
+        decisions = panel_gate(candidates, self._view.key, self._stakes, self._limits)
+        ranked = sorted(zip(entries, decisions), key=lambda pair: _best_first(pair[1]))
+        return tuple(
+            replace(
+                entry.origin, decision=decision, rankings=(*entry.rankings, *entry.origin.rankings)
+            )
+            for entry, decision in ranked
+        )
+
+    async def _screen(
+        self, session: Session, tasks: TaskGroup, speaker: Speaker, reply: IdeasReply
+    ) -> Rejection | None:
+        origin = Attempt(speaker.source, speaker.model, round(session.deadline.elapsed, 4))
+        screened: list[tuple[_Entry, Decision]] = []
+        for idea in reply.clues[:_IDEAS]:
+            cleared = (await refereed(session, idea.clue, self._view, self._limits)).cleared
+            self._limits = replace(self._limits, cleared=(*{*self._limits.cleared, *cleared},))
+            proposal = Proposal(idea.clue, idea.number, idea.targets, reasoning=reply.reasoning)
+            entry = self._enter(origin, proposal)
+            screened.append(
+                (entry, weigh(entry.candidate, self._view.key, self._stakes, self._limits))
+            )
+        legal = [pair for pair in screened if pair[1].verdict != "reject"]
+        if not legal:
+            reasons = [
+                f"{e.candidate.proposal.clue}: {decision.reason}" for e, decision in screened
+            ]
+            if not reasons:
+                session.record_fault(speaker, "the reply held no clue")
+            return Rejection(None, " ".join(reasons) or "The list of clues was empty.")
+        # The model's own favourite is always heard: the lexicon may not know why it is good.
+        favourite, others = legal[0], sorted(legal[1:], key=lambda pair: _best_first(pair[1]))
+        fresh = [entry for entry, _ in (favourite, *others) if not entry.sent]
+        self._have_heard(session, tasks, fresh[:_HEARD])
+        return None
+
+    def _have_heard(self, session: Session, tasks: TaskGroup, entries: list[_Entry]) -> None:
+        for entry in entries:
+            if not entry.sent:
+                entry.sent = True
+                clue = entry.candidate.proposal.clue
+                tasks.start_soon(hear, session, clue, tuple(self._view.key), entry.rankings)
+
+    def _enter(self, origin: Attempt, proposal: Proposal) -> _Entry:
+        """The entry for this clue, which is an earlier one if the clue has come up before."""
+        clue, lexical, view = proposal.clue, self._lexical, self._view
+        known = self._entries.get(fold(clue))
+        if known is None or known.candidate.proposal.number < self._limits.least_number:
+            known = self._entries[fold(clue)] = _Entry(
+                replace(origin, proposal=proposal, rankings=(lexical.ranking(clue, view),)),
+                Candidate(proposal, lexical.readings(clue, view)),
+                Candidate(proposal, lexical.readings(clue, view, _UNHEARD_DOUBT)),
+            )
+        return known
+
+
+def _best_first(decision: Decision) -> float:
+    return float("inf") if decision.value is None else -decision.value

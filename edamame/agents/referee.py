@@ -1,0 +1,45 @@
+"""Under table rules, a model decides the clues that word forms cannot."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from fallback.legality import ClueCheck, check_clue
+from fallback.text import fold
+
+from ..llm.model import Fault
+
+if TYPE_CHECKING:
+    from ..llm.session import Session
+
+_MOST_RULINGS = 2000
+
+_rulings: dict[tuple[object, ...], ClueCheck] = {}
+
+
+def needs_referee(check: ClueCheck, rules: str) -> bool:
+    return rules == "table" and check.legal and not check.certain
+
+
+async def rule_on(session: Session, clue: str, visible: Sequence[str]) -> ClueCheck:
+    """The word forms' verdict, made certain by the referee if need be and if it answers."""
+    from ..llm.prompts import referee_question
+
+    check = check_clue(clue, visible, session.settings.rules)
+    if not needs_referee(check, session.settings.rules):
+        return check
+    referee = session.speaker("referee")
+    case = (session.settings.base_url, referee.model, fold(clue), frozenset(visible))
+    if case in _rulings:
+        return _rulings[case]
+    try:
+        reply = await session.ask(referee, referee_question(clue, visible, check.reason))
+    except Fault:
+        return check  # the fault is on record, and the clue stays in doubt
+    if len(_rulings) >= _MOST_RULINGS:
+        _rulings.clear()
+    verdict = "allows" if reply.legal else "refuses"
+    ruling = ClueCheck(reply.legal, True, f"The referee {verdict} it. {reply.reason}".strip())
+    _rulings[case] = ruling
+    return ruling
