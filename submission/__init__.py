@@ -1,0 +1,1 @@
+"""A Codenames AI Competition entry. README.md says how to run it."""
