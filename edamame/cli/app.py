@@ -12,6 +12,11 @@ from fallback.textfile import InputError
 
 from .. import __version__
 from ..game.moves import IllegalMove
+from .comply import comply
+from .doctor import doctor
+from .pack import pack
+from .play import play
+from .replay import replay
 from .terminal import error_console, plain
 
 BAD_INPUT = 2
@@ -36,6 +41,13 @@ def _start(
         raise typer.Exit
     if context.invoked_subcommand is None:
         typer.echo(context.get_help())
+
+
+app.command()(play)
+app.command()(replay)
+app.command()(pack)
+app.command()(doctor)
+app.command()(comply)
 
 
 def main() -> NoReturn:

@@ -67,14 +67,15 @@ class StandInPlayer:
             from fallback.search import SearchOptions, search
 
             stakes = solo_stakes(len(board.own), len(board.opponent), risk=1.0)
-            options = SearchOptions(limit=how_many, max_number=most, avoid=avoid)
+            also = tuple(facts.get("other_visible_cards", ()))
+            options = SearchOptions(how_many, max_number=most, avoid=avoid, also_visible=also)
             bids = [(s.clue, s.number) for s in search(board, stakes, options, self.proposer)]
         except (ImportError, LexiconError) as error:
             _warn_once(f"The stand-in plays by the last resort: {error}")
             bids = [(last_resort_clue(board.own, board.words, avoid).upper(), 1)]
         proposals = []
         for clue, safe_number in bids:
-            number = min(max(safe_number, _SMALLEST_BID), most)
+            number = min(max(safe_number, facts.get("min_number", 1), _SMALLEST_BID), most)
             ours = [
                 card for card in _chances(clue, board.words, self.proposer) if card in board.own
             ]
@@ -87,7 +88,7 @@ class StandInPlayer:
 
     def _guess(self, facts: Facts) -> dict[str, Any]:
         cards, number = facts["cards"], facts.get("number")
-        clues = [facts["clue"]] if facts.get("clue") else _clues_in(facts.get("history"))
+        clues = [facts["clue"]] if facts.get("clue") else _earlier_clues(facts)
         readings = [_chances(str(clue), cards, self.guesser) for clue in clues or [""]]
         pulls = {card: max(reading[card] for reading in readings) for card in cards}
         ranked = sorted(cards, key=lambda card: (-pulls[card], card))
@@ -108,9 +109,9 @@ def _board(facts: Facts) -> Board:
     return Board(*(tuple(facts.get(role, ())) for role in _ROLES))
 
 
-def _clues_in(history: object) -> list[str]:
-    rows = history if isinstance(history, list) else []
-    return [row["clue"] for row in rows if isinstance(row, dict) and row.get("clue")]
+def _earlier_clues(facts: Facts) -> list[str]:
+    rows = facts.get("open_clues") or facts.get("history", ())
+    return [row["clue"] for row in rows if row.get("clue")]
 
 
 def _chances(clue: str, cards: Sequence[str], lexicon: Lexicon | None) -> dict[str, float]:

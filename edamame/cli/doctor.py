@@ -1,0 +1,21 @@
+"""`edamame doctor`: check that the agent is ready to compete."""
+
+from typing import Annotated, Optional
+
+import typer
+
+from ..settings import POLICIES
+
+
+def doctor(
+    policy: Annotated[
+        Optional[str], typer.Option(metavar="NAME", help=f"One of {', '.join(POLICIES)}.")
+    ] = None,
+) -> None:
+    """Check Python, the packages, the settings, the lexicon and each model.
+
+    It sends one small request to each model, and exits with 1 if anything needs fixing.
+    """
+    from ..entry.doctor import run_doctor
+
+    raise typer.Exit(run_doctor(arguments={"policy": policy}))

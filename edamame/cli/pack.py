@@ -1,0 +1,61 @@
+"""`edamame pack`: build the competition entry."""
+
+from pathlib import Path
+from typing import Annotated, Any, Optional
+
+import typer
+from rich.table import Table
+
+from ..settings import POLICIES, load_settings
+from .terminal import console, error_console, plain
+
+
+def _setting(text: str, metavar: str) -> Any:
+    return typer.Option(help=text, metavar=metavar, show_default=False, rich_help_panel="Settings")
+
+
+def pack(
+    context: typer.Context,
+    directory: Annotated[
+        Path,
+        typer.Argument(metavar="DIR", help="A new folder, or the framework's codenames/ folder."),
+    ],
+    team: Annotated[str, typer.Option(metavar="NAME", help="Names the folder.")] = "Edamame",
+    with_key: Annotated[
+        bool, typer.Option("--with-key", help="Put your API key in the entry.")
+    ] = False,
+    policy: Annotated[Optional[str], _setting(f"One of {', '.join(POLICIES)}.", "NAME")] = None,
+    primary_model: Annotated[Optional[str], _setting("The strong model.", "NAME")] = None,
+    backup_model: Annotated[Optional[str], _setting("The quick model.", "NAME")] = None,
+    primary_timeout: Annotated[
+        Optional[float], _setting("Time for the primary.", "SECONDS")
+    ] = None,
+    backup_timeout: Annotated[Optional[float], _setting("Time for the backup.", "SECONDS")] = None,
+    wall: Annotated[Optional[float], _setting("The longest a move may take.", "SECONDS")] = None,
+    base_url: Annotated[Optional[str], _setting("An OpenAI-compatible server.", "URL")] = None,
+    track: Annotated[Optional[str], _setting("auto, single-team or two-team.", "NAME")] = None,
+    lexicon: Annotated[Optional[str], _setting("A lexicon file of your own.", "FILE")] = None,
+) -> None:
+    """Build the competition entry: DIR/players/TEAM/ and DIR/TEAM.zip.
+
+    A setting that no flag gives comes from the environment, then edamame.json, then the default.
+    """
+    from ..entry.pack import pack_entry
+
+    others = ("directory", "team", "with_key")
+    settings = load_settings({n: v for n, v in context.params.items() if n not in others})
+    entry = pack_entry(directory.expanduser(), settings, team=team, with_key=with_key)
+
+    out = console()
+    out.print(plain(f"Packed {entry.folder} and {entry.archive}", "bold"), soft_wrap=True)
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", no_wrap=True)
+    table.add_column(overflow="fold")
+    table.add_row("Codemaster", plain(f"players.{team}.codemaster.AICodemaster"))
+    table.add_row("Guesser", plain(f"players.{team}.guesser.AIGuesser"))
+    for name, value in entry.summary.items():
+        table.add_row(name, plain(value))
+    out.print("", table, "", sep="\n")
+    out.print(plain(f"Check it with: python {entry.folder / 'doctor.py'}"), soft_wrap=True)
+    for warning in entry.warnings:
+        error_console().print(plain(f"Warning: {warning}", "bold yellow"), soft_wrap=True)

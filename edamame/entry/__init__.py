@@ -1,0 +1,1 @@
+"""Pack the competition entry, and check that it is ready."""

@@ -1,0 +1,152 @@
+"""Is the entry ready? This runs in a packed entry too, so it starts on the standard library."""
+
+from __future__ import annotations
+
+import platform
+import re
+import sys
+from collections.abc import Generator, Iterator, Mapping
+from dataclasses import dataclass
+from importlib import import_module, metadata
+from pathlib import Path
+
+from fallback.stakes import Board, solo_stakes
+from fallback.wordforms import TABLE_PATH, WordForms
+
+from ..settings import BASELINE_POLICY, FILE_NAME, OPENAI_URL, Settings, load_settings
+
+CALLBACK_LIMIT = 60.0
+OLDEST = {"numpy": "1.24", "anyio": "4.4", "openai": "1.99", "pydantic": "2.7"}
+
+_REINSTALL = "Install or unzip it afresh."
+_BOARD = Board(("WHALE", "SHIP", "PIANO"), ("BANK", "APPLE"), ("CHAIR", "MOON"), ("KNIFE",))
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    text: str
+    fix: str = ""  # empty when all is well
+
+
+def run_doctor(
+    packed_file: Path | None = None, arguments: Mapping[str, object] | None = None
+) -> int:
+    """Print each finding as it is made, and return the exit code."""
+    problems = 0
+    for finding in examine(packed_file, arguments):
+        problems += bool(finding.fix)
+        _say(f"{'FAIL' if finding.fix else 'ok':<5} {finding.topic:<9} {finding.text}")
+        if finding.fix:
+            _say(f"{'':<15} Fix: {finding.fix}")
+    _say("")
+    _say(f"Not ready: {problems} to fix." if problems else "Ready.")
+    return 1 if problems else 0
+
+
+def examine(
+    packed_file: Path | None = None, arguments: Mapping[str, object] | None = None
+) -> Iterator[Finding]:
+    """Check the settings that a packed entry's agents would read, or else the user's own."""
+    yield Finding("Python", f"{platform.python_version()}, {sys.executable}")
+    complaints: list[str] = []
+    packed = packed_file is not None
+    settings = load_settings(arguments, file=packed_file, packed=packed, warn=complaints.append)
+    for complaint in complaints:
+        yield Finding("Settings", complaint, "Correct it, or remove it.")
+    yield _policy(settings)
+
+    wants_models = settings.policy != "offline"
+    missing = yield from _packages(list(OLDEST) if wants_models else ["numpy"])
+    if "numpy" not in missing:
+        yield _lexicon(settings)
+    yield _word_forms()
+    if wants_models and settings.has_model and missing <= {"numpy"}:
+        yield from _models(settings)
+
+
+def unfit_to_compete(settings: Settings) -> str:
+    """Why valid settings are still no use in the competition; empty if they are fine."""
+    if settings.policy == BASELINE_POLICY:
+        return f"{BASELINE_POLICY} plays clues unchecked, and is only a yardstick for the arena."
+    if settings.wall >= CALLBACK_LIMIT and settings.policy != "offline":
+        return f"the wall is {settings.wall:g} s, but a move must take under {CALLBACK_LIMIT:g} s."
+    return ""
+
+
+def _policy(settings: Settings) -> Finding:
+    if problem := unfit_to_compete(settings):
+        return Finding("Policy", problem, "Change that setting.")
+    if settings.policy == "offline":
+        return Finding("Policy", "offline, as chosen: it uses no outside service")
+    if not settings.has_model:
+        return Finding(
+            "Policy",
+            "there is no API key, so every move would come from the fallback",
+            f'Set OPENAI_API_KEY, or "api_key" in {FILE_NAME}. To play without a model on'
+            " purpose, choose the policy offline.",
+        )
+    server = f"{settings.base_url or OPENAI_URL}, with {'a' if settings.api_key else 'no'} key"
+    return Finding("Policy", f"{settings.policy_for()}, {settings.wall:g} s a move, on {server}")
+
+
+def _packages(names: list[str]) -> Generator[Finding, None, set[str]]:
+    """Returns the names of those that cannot be used."""
+    versions, unusable = [], set()
+    for name in names:
+        try:
+            version = getattr(import_module(name), "__version__", "") or metadata.version(name)
+        except Exception as error:  # a broken install can raise anything
+            problem = f"{name} cannot be imported: {error}"
+        else:
+            if _numbers(version) >= _numbers(OLDEST[name]):
+                versions.append(f"{name} {version}")
+                continue
+            problem = f"{name} {version} is too old"
+        unusable.add(name)
+        fix = f'python -m pip install --upgrade "{name}>={OLDEST[name]}"'
+        yield Finding("Packages", problem, fix)
+    if versions:
+        yield Finding("Packages", ", ".join(versions))
+    return unusable
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)[:2]]
+
+
+def _lexicon(settings: Settings) -> Finding:
+    try:
+        from fallback.lexicon import load_lexicon
+        from fallback.search import search
+
+        lexicon = load_lexicon(settings.lexicon)
+        best = search(_BOARD, solo_stakes(len(_BOARD.own), len(_BOARD.opponent)), lexicon=lexicon)[
+            0
+        ]
+    except Exception as error:
+        fix = "Correct the lexicon setting." if settings.lexicon else _REINSTALL
+        return Finding("Lexicon", str(error), fix)
+    sample = f"{best.clue} for {', '.join(best.targets)}"
+    return Finding("Lexicon", f"{len(lexicon.clues):,} clues, such as {sample}")
+
+
+def _word_forms() -> Finding:
+    try:
+        WordForms.read(TABLE_PATH)
+    except (OSError, ValueError) as error:
+        return Finding("Legality", f"cannot use {TABLE_PATH}: {error}", _REINSTALL)
+    return Finding("Legality", "the table of word forms is in place")
+
+
+def _models(settings: Settings) -> Iterator[Finding]:
+    from .round_trip import round_trip, speakers
+
+    for speaker in speakers(settings):
+        text, fix = round_trip(settings, speaker, _BOARD)
+        yield Finding(speaker.source.capitalize(), f"{speaker.model}: {text}", fix)
+
+
+def _say(line: str) -> None:
+    """ASCII, for any console; and no escape code from a server or a file gets through."""
+    print("".join(char if " " <= char <= "~" else ascii(char)[1:-1] for char in line), flush=True)

@@ -1,0 +1,135 @@
+"""Build the self-contained folder and zip that the organisers receive."""
+
+from __future__ import annotations
+
+import json
+import keyword
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from fallback.lexicon import BUNDLED, load_lexicon
+from fallback.textfile import InputError
+
+from .. import __version__
+from ..settings import FILE_NAME, OPENAI_URL, Settings
+from .doctor import unfit_to_compete
+from .sources import entry_files, relative_name
+from .writing import write_entry
+
+DEFAULT_TEAM = "Edamame"
+
+_FRAMEWORK_MODULES = ("codemaster", "guesser", "codemaster_gpt", "guesser_gpt")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")
+
+
+@dataclass(frozen=True)
+class Entry:
+    folder: Path
+    archive: Path
+    summary: dict[str, str]  # what it will play with, as its README says
+    warnings: list[str]
+
+
+def pack_entry(
+    directory: Path, settings: Settings, *, team: str = DEFAULT_TEAM, with_key: bool = False
+) -> Entry:
+    """Write `directory/players/team/` and `directory/team.zip`, replacing an earlier pack."""
+    _check_place(directory, team)
+    packed = _packed_settings(settings, with_key)
+    summary = _summary(packed)
+    files = entry_files()
+    load_lexicon(settings.lexicon)  # better to fail here than in the tournament
+    if settings.lexicon:
+        files[relative_name(BUNDLED)] = Path(settings.lexicon).expanduser().read_bytes()
+    if packed.policy == "offline":
+        lines = files["requirements.txt"].splitlines(keepends=True)
+        files["requirements.txt"] = b"".join(line for line in lines if line.startswith(b"numpy"))
+    files["README.md"] = _readme(files["README.md"].decode(), team, summary).encode()
+    files[FILE_NAME] = (json.dumps(packed.to_json(with_key=with_key), indent=2) + "\n").encode()
+    folder, archive = directory / "players" / team, directory / f"{team}.zip"
+    write_entry(folder, archive, files, secret=with_key)
+    return Entry(folder, archive, summary, _warnings(packed, settings.lexicon))
+
+
+def _check_place(directory: Path, team: str) -> None:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,39}", team):
+        raise InputError(
+            f"the team name {team!r:.60} cannot be imported. Use up to 40 ASCII letters, digits"
+            " and underscores, starting with a letter, as in Green_Beans."
+        )
+    if keyword.iskeyword(team) or _WINDOWS_DEVICE.fullmatch(team.lower()):
+        raise InputError(f"the team name {team!r} is reserved by Python or Windows.")
+    players = directory / "players"
+    for folder in (directory, players):
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"{folder} is a file; the entry needs a folder there.")
+    # Letter case is ignored, as it is on the organisers' Windows machine.
+    others = [path.stem.lower() for path in players.glob("*") if path.name != team]
+    if team.lower() in (*_FRAMEWORK_MODULES, *others):
+        raise InputError(f"the team name {team!r} would hide another module in players/.")
+
+
+def _packed_settings(settings: Settings, with_key: bool) -> Settings:
+    if problem := unfit_to_compete(settings):
+        raise InputError(problem)
+    # A custom lexicon takes the bundled one's place, so no path of this machine is kept.
+    settings = replace(settings, lexicon=None)
+    if settings.policy == "offline":
+        if with_key:
+            raise InputError("an offline entry uses no key; leave out --with-key.")
+        return replace(settings, api_key=None, base_url=None)
+    if not with_key:
+        return replace(settings, api_key=None)
+    if not settings.api_key:
+        raise InputError("--with-key found no key; set OPENAI_API_KEY.")
+    return replace(settings, base_url=settings.base_url or OPENAI_URL)
+
+
+def _summary(settings: Settings) -> dict[str, str]:
+    if settings.policy == "offline":
+        return {"Policy": "offline", "Track": settings.track, "Outside services": "none"}
+    missing = f'none packed: set OPENAI_API_KEY, or add "api_key" to {FILE_NAME}'
+    return {
+        "Policy": settings.policy
+        or ("forecast" if settings.has_model else "forecast if it is given a key, else offline"),
+        "Track": settings.track,
+        "Primary model": f"{settings.primary_model}, {settings.primary_timeout:g} s",
+        "Backup model": f"{settings.backup_model}, {settings.backup_timeout:g} s",
+        "Longest move": f"{settings.wall:g} s",
+        "Server": settings.base_url or OPENAI_URL,
+        "API key": f"in {FILE_NAME}; keep it private" if settings.api_key else missing,
+    }
+
+
+def _readme(template: str, team: str, summary: dict[str, str]) -> str:
+    text = re.sub(rf"(players[./]|# Team ){DEFAULT_TEAM}", rf"\g<1>{team}", template)
+    rows = {**summary, "Built with": f"Edamame {__version__}"}
+    table = "".join(f"| {name} | {value.replace('|', '/')} |\n" for name, value in rows.items())
+    return f"{text}\n## This entry\n\n| Setting | Value |\n|---|---|\n{table}"
+
+
+def _warnings(packed: Settings, lexicon: str | None) -> list[str]:
+    warnings = []
+    host = urlsplit(packed.base_url or OPENAI_URL).hostname or ""
+    if host in ("localhost", "::1") or host.startswith("127."):
+        warnings.append(
+            f"The server {packed.base_url} is on this computer. Unless the organisers run it on"
+            " theirs, the entry will play every move on its fallback."
+        )
+    elif packed.policy != "offline" and not packed.api_key:
+        warnings.append(
+            "This entry has NO API KEY. Unless the organisers supply one"
+            f"{', or the server needs none' if packed.base_url else ''}, it will play every move"
+            " on its fallback, the lexicon. Pack with --with-key, or with --policy offline if"
+            " that is what you want."
+        )
+    if packed.api_key:
+        warnings.append(
+            f"{FILE_NAME} and the zip hold your API key. Send them to the organisers alone, and"
+            " revoke the key after the tournament."
+        )
+    if lexicon:
+        warnings.append(f"{lexicon} replaces the bundled lexicon. Send its licence with the entry.")
+    return warnings

@@ -1,0 +1,87 @@
+"""Ask one model one real question, by the same path and clock as in a game."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from fallback.stakes import Board
+
+from ..deadline import Deadline
+from ..game.views import ROLES, ClueView
+from ..llm.client import connect_openai, list_models
+from ..llm.model import Fault, Model
+from ..llm.prompts import Question, forecast_question, listener_question
+from ..llm.race import persist
+from ..llm.runner import run_until
+from ..llm.session import Notes, Session, Speaker
+from ..settings import Settings
+
+_LISTING_SECONDS = 5.0
+_MOST_NAMES = 12
+
+
+def speakers(settings: Settings) -> list[Speaker]:
+    """One for each model that the policy uses."""
+    chosen = [Speaker.of(settings, "primary"), Speaker.of(settings, "backup")]
+    listens = settings.policy_for() != "forecast" or settings.rules == "table"
+    if listens and settings.listener_model:
+        chosen.append(Speaker.of(settings, "listener"))
+    return chosen
+
+
+def round_trip(settings: Settings, speaker: Speaker, board: Board) -> tuple[str, str]:
+    """What happened, and what to do about it; the second is empty when a reply came in time."""
+    deadline = Deadline.after(min(speaker.timeout, settings.wall))
+    notes = Notes()
+    answered: list[float] = []
+
+    async def accept(speaker: Speaker, reply: object) -> None:
+        answered.append(deadline.elapsed)
+
+    async def ask(model: Model) -> None:
+        session = Session(model, settings, deadline, notes)
+        await persist(session, speaker, _question(speaker, board), accept)
+
+    try:
+        run_until(deadline, connect_openai(settings), ask)
+    except Exception as error:
+        # Its text is not shown, since it may quote a proxy's password.
+        fix = "Check the proxy and certificate variables, and reinstall openai."
+        return f"the client failed with {type(error).__name__}", fix
+    faults = [attempt.fault for attempt in notes.attempts]
+    if answered:
+        retried = f", on a retry after: {faults[-1]}" if faults else ""
+        return f"answered in {answered[0]:.1f} s of its {speaker.timeout:g} s{retried}", ""
+    cause = faults[-1] if faults else "timed out"
+    advice = notes.advice.get(cause) or _advice(cause)
+    return cause, advice + (_offered(settings) if cause.startswith("unknown model") else "")
+
+
+def _question(speaker: Speaker, board: Board) -> Question[Any]:
+    if speaker.source == "listener":
+        return listener_question("ocean", board.words, "literal")
+    key = {word: role for role in ROLES for word in getattr(board, role)}
+    return forecast_question(ClueView("single-team", key), 2, ())
+
+
+def _advice(cause: str) -> str:
+    if cause.startswith("timed out"):
+        return "Check the network, lower the model's effort, or choose a quicker model."
+    if cause.startswith(("the reply", "the model")):
+        return "Choose a model that can follow a JSON schema."
+    if cause.startswith("the cap"):
+        return "Raise the setting move_tokens or move_requests."
+    return "Check the base URL, the network and the server, then try again."
+
+
+def _offered(settings: Settings) -> str:
+    names: list[str] = []
+
+    async def ask(model: Model) -> None:
+        names.extend(await list_models(settings))
+
+    with suppress(Fault):  # the list is only a hint
+        run_until(Deadline.after(_LISTING_SECONDS), connect_openai(settings), ask)
+    more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
+    return f" The server offers {', '.join(names[:_MOST_NAMES])}{more}." if names else ""

@@ -1,0 +1,71 @@
+"""The files of an entry: the thin agents, and just the modules and data that they reach."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+_PACKAGES = ("edamame", "fallback")
+_ROOT = Path(__file__).resolve().parents[2]
+# A wheel carries submission/ and the licence here; a checkout has them at its top.
+_IN_WHEEL = Path(__file__).with_name("submission")
+_ABSOLUTE_IMPORT = re.compile(rf"^( *from )(?=(?:{'|'.join(_PACKAGES)})[. ])", re.MULTILINE)
+
+
+def entry_files() -> dict[str, bytes]:
+    """Contents by path within the team's folder, with every import of our packages relative."""
+    submission = _IN_WHEEL if _IN_WHEEL.is_dir() else _ROOT / "submission"
+    files = {name: (submission / name).read_bytes() for name in ("README.md", "requirements.txt")}
+    files["LICENSE"] = ((_IN_WHEEL if _IN_WHEEL.is_dir() else _ROOT) / "LICENSE").read_bytes()
+    waiting = {path.name: path for path in submission.glob("*.py")}
+    while waiting:
+        name, path = waiting.popitem()
+        package = name.split("/")[:-1]
+        source = _ABSOLUTE_IMPORT.sub(r"\1" + "." * (len(package) + 1), path.read_text("utf-8"))
+        files[name] = source.encode()
+        for module in _imported(source, package, name):
+            waiting.update({f: _ROOT / f for f in _files_of(module) if f not in files})
+        if package and path.name == "__init__.py":
+            files.update(_data_in(path.parent))
+    return dict(sorted(files.items()))
+
+
+def relative_name(path: Path) -> str:
+    """Where a file of our packages goes within the team's folder."""
+    return path.resolve().relative_to(_ROOT).as_posix()
+
+
+def _imported(source: str, package: list[str], name: str) -> Iterator[list[str]]:
+    """Every module of ours that the source may import, inside functions too."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            module = package[: len(package) + 1 - node.level]
+            module += node.module.split(".") if node.module else []
+            yield from ([*module, alias.name] for alias in node.names)
+        elif isinstance(node, ast.Import):
+            for alias in node.names:
+                if alias.name.partition(".")[0] in _PACKAGES:
+                    raise RuntimeError(f"{name} cannot be packed: use `from {alias.name} import`")
+
+
+def _files_of(module: list[str]) -> Iterator[str]:
+    """The files that importing it runs. Its last part may be a mere name within a module."""
+    for end in range(1, len(module) + 1):
+        stem = "/".join(module[:end])
+        for name in (f"{stem}/__init__.py", f"{stem}.py"):
+            # The name is compared too, or Windows would take the class Lexicon for lexicon.py.
+            if (_ROOT / name).is_file() and _is_spelt_so(_ROOT / name.removesuffix("/__init__.py")):
+                yield name
+
+
+def _is_spelt_so(path: Path) -> bool:
+    return path.name in (sibling.name for sibling in path.parent.iterdir())
+
+
+def _data_in(package: Path) -> dict[str, bytes]:
+    paths = [*package.glob("*.txt"), *package.glob("data/**/[!.]*")]
+    return {
+        path.relative_to(_ROOT).as_posix(): path.read_bytes() for path in paths if path.is_file()
+    }
