@@ -9,7 +9,7 @@ from typing import Any
 from fallback.textfile import InputError
 
 from ..game.classic import ClassicGame
-from ..game.moves import IllegalMove
+from ..game.moves import IllegalMove, find_card
 from ..trace import Trace
 from .desk import Desk
 from .isolation import RemoteDesk
@@ -69,7 +69,7 @@ class Callbacks:
             elif move.kind == "guess":
                 again = followers[0].kind == "guess" if followers else move.go_on
                 row = [f"{side_of(move.seat)}_Guesser", move.word, f"*{move.card}*", again]
-                self._board[game.words.index(move.word)] = f"*{move.card}*"
+                self._cover(move.word, move.card)
             else:
                 continue
             self._history.append(self._raw_row or row)
@@ -101,7 +101,7 @@ class Callbacks:
         again = False
         if guess.kind == game.side and later.phase != "over":
             # The board already shows this guess, and the history does not.
-            self._board[game.words.index(guess.word)] = f"*{guess.kind}*"
+            self._cover(guess.word, guess.kind)
             again = self._keep_guessing(move, may=later.phase == "guess")
         self._raw_row = [f"{game.side}_Guesser", answer, f"*{guess.kind}*", again]
         return replace(move, seconds=self._seconds, go_on=bool(again))
@@ -127,6 +127,10 @@ class Callbacks:
     def close(self) -> None:
         while self._desks:
             self._desks.popitem()[1].close()
+
+    def _cover(self, word: str, kind: str) -> None:
+        cards = self._game.words
+        self._board[cards.index(find_card(word, cards) or word)] = f"*{kind}*"
 
     def _keep_guessing(self, hit: Move, *, may: bool) -> Any:
         try:

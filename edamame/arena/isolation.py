@@ -1,6 +1,6 @@
 """Run a stranger's class in a child process, which is reused from game to game and can be killed.
 
-Plain subprocesses, not multiprocessing: they start alike on every system, also from a pool's worker.
+Plain subprocesses, not multiprocessing: they start alike everywhere, even from a pool's worker.
 """
 
 from __future__ import annotations

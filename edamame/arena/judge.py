@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fallback.legality import check_clue
+from fallback.textfile import InputError
 
 from .record import FoulKind, Move
 
@@ -15,6 +16,7 @@ _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _SECRET_TEXT = re.compile(r"\bsk-[\w*-]{6,}")
 _SHORTEST_SECRET = 6
 _LONGEST_REASON = 400
+_LONGEST_LIMIT = 86_400
 
 
 class Breach(Exception):
@@ -31,6 +33,11 @@ class Judge:
     time_limit: float | None = 60.0  # for each callback; None for no clock
     rules: str = "strict"
     setup_limit: float = 300.0  # for an import or a constructor, which the rules do not time
+
+    def __post_init__(self) -> None:
+        if self.time_limit is not None and not 0 < self.time_limit <= _LONGEST_LIMIT:
+            allowed = f"above 0 and at most {_LONGEST_LIMIT} seconds"
+            raise InputError(f"The time limit must be {allowed}, not {self.time_limit:g}.")
 
     def require_in_time(self, callback: str, seconds: float) -> None:
         if self.time_limit is not None and seconds > self.time_limit:

@@ -9,7 +9,7 @@ from typing import Any, Literal, Union
 from ..game.classic import LOSS_SCORE, ClassicGame, other_team
 from ..game.duet import DuetGame
 from ..game.moves import IllegalMove
-from ..trace import Trace
+from ..trace import Attempt, Trace
 from .players import job_of, side_of
 
 FORMAT = "edamame-game"
@@ -104,8 +104,7 @@ class Record:
         game, forfeit = self.game, self.forfeit
         ending = "foul" if forfeit else game.ending
         traces = [m.trace for m in self.moves if m.trace and job_of(m.seat) == "codemaster"]
-        decisions = [attempt.decision for trace in traces for attempt in trace.attempts]
-        rejected = sum(bool(decision and decision.verdict == "reject") for decision in decisions)
+        rejected = sum(was_rejected(attempt) for trace in traces for attempt in trace.attempts)
         if isinstance(game, ClassicGame):
             winner = other_team(side_of(forfeit.seat)) if forfeit else game.winner
             score = LOSS_SCORE if forfeit and game.single_team else game.score
@@ -183,6 +182,12 @@ def after(game: Game, move: Move) -> Game:
     if move.kind == "pass":
         raise IllegalMove("Only Duet lets a player pass.")
     return game
+
+
+def was_rejected(attempt: Attempt) -> bool:
+    """Found wanting, unlike a panel's runner-up, which only met a better clue."""
+    decision = attempt.decision
+    return bool(decision and decision.verdict == "reject" and "Runner-up" not in decision.reason)
 
 
 def _without_blanks(fields: Mapping[str, Any]) -> dict[str, Any]:

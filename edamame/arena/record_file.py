@@ -88,6 +88,11 @@ def stored_games(path: Path) -> Iterator[dict[str, Any]]:
         raise InputError(f"{path}: holds no games.")
 
 
+def whole_game(text: str) -> Record:
+    """The record in a saved game's text; a results file is refused."""
+    return parse_record(_object(text))
+
+
 def parse_record(data: object) -> Record:
     if not isinstance(data, dict) or not _is_game(data):
         raise InputError("This is not an Edamame game record.")

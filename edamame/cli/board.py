@@ -1,0 +1,87 @@
+"""The board in a terminal. A mark and the letter case say all that the colours say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.text import Text
+
+from ..arena.record import Game
+from ..game.classic import ClassicGame
+from ..game.duet import PLAYERS, DuetGame, partner_of
+from .terminal import plain
+
+WIDTH = 80
+
+_COLUMNS = 5
+_MARK_WIDTH = 3
+
+
+class Look(NamedTuple):
+    mark: str
+    tile: str
+    ink: str
+
+
+LOOKS = {
+    "Red": Look("R", "bold color(231) on color(124)", "bold color(167)"),
+    "Blue": Look("B", "bold color(231) on color(25)", "bold color(33)"),
+    "Agent": Look("+", "bold color(231) on color(28)", "bold color(35)"),
+    "Civilian": Look("-", "color(16) on color(187)", "color(137)"),
+    "Bystander": Look("-", "color(16) on color(187)", "color(137)"),
+    "Assassin": Look("X", "bold color(226) on color(16)", "bold color(226) on color(16)"),
+}
+_FACE_DOWN = Look(" ", "color(16) on color(252)", "")
+
+
+def board_lines(out: Console, game: Game, sides: Sequence[str]) -> Iterator[Text]:
+    """`sides` are those whose key may be shown: none, "Red" or "Blue", "A", "B" or both."""
+    if isinstance(game, ClassicGame):
+        covered = game.covered
+        kinds = [kind if sides else covered.get(w) for w, kind in zip(game.words, game.key)]
+        tiles = [(word, kind, word in covered) for word, kind in zip(game.words, kinds)]
+        yield from _grid(out, tiles)
+        yield _legend(("Red", "Blue", "Civilian", "Assassin"))
+        return
+    visible = game.visible
+    for side in sides:
+        yield Text(f"{side}'s side of the key: what {partner_of(side)} must find\n", "bold")
+        cards = zip(game.words, game.keys[side])
+        yield from _grid(out, [(word, kind, word not in visible) for word, kind in cards])
+    yield _legend(("Agent", "Bystander", "Assassin"))
+    yield from _bystanders(game)
+
+
+def _grid(out: Console, tiles: Sequence[tuple[str, str | None, bool]]) -> Iterator[Text]:
+    room = max(4, (min(out.width, WIDTH) + 1) // _COLUMNS - 1 - _MARK_WIDTH)
+    for first in range(0, len(tiles), _COLUMNS):
+        row = tiles[first : first + _COLUMNS]
+        words = [plain(w.lower() if covered else w).wrap(out, room) for w, _, covered in row]
+        for depth in range(max(map(len, words))):
+            parts = []
+            for lines, (_, kind, covered) in zip(words, row):
+                look = LOOKS[kind] if kind else _FACE_DOWN
+                line = lines[depth] if depth < len(lines) else Text()
+                line.align("left", room)
+                mark = look.mark if depth == 0 else " "
+                style = f"{look.ink} not bold" if covered else look.tile
+                parts.append(Text.assemble(f" {mark} ", line, style=style))
+            yield Text(" ").join(parts)
+        yield Text()
+
+
+def _legend(kinds: Sequence[str]) -> Text:
+    entries = [
+        Text.assemble((f" {LOOKS[kind].mark} ", LOOKS[kind].tile), (f" {kind.lower()}", "dim"))
+        for kind in kinds
+    ]
+    return Text("  ").join([*entries, Text(" lower case: covered", "dim")])
+
+
+def _bystanders(game: DuetGame) -> Iterator[Text]:
+    for side in PLAYERS:
+        if marked := [word for word in game.visible if word in game.bystanders(side)]:
+            closed = f"Bystanders on {side}'s side, closed to {partner_of(side)}: "
+            yield Text.assemble((closed, "dim"), plain(", ".join(marked)))

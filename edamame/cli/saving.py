@@ -1,0 +1,49 @@
+"""The file that `edamame play` keeps a game in."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from rich.text import Text
+
+from fallback.textfile import InputError, read_text
+
+from ..arena.record import Record
+from ..arena.record_file import load_record, save_record, whole_game
+from .terminal import plain
+
+
+class SaveFile:
+    """Replaces nothing but an empty file, a finished game, or the game being resumed."""
+
+    def __init__(self, path: Path, *, resumed: Record | None) -> None:
+        self._name = str(path)
+        self._path = path.expanduser().resolve()
+        if self._path.exists() and not self._path.is_file():
+            raise InputError(f"{path} is not a file, so a game cannot be saved there.")
+        if not self._path.exists() or not self._path.stat().st_size:
+            return
+        try:
+            there = whole_game(read_text(self._path))
+        except InputError:
+            raise InputError(f"{path} is not a saved game, so it is not replaced.") from None
+        if there.moves and not there.over and there != resumed:
+            raise InputError(f"{path} holds an unfinished game. Use --resume, or another name.")
+
+    def keep(self, record: Record) -> None:
+        save_record(record, self._path)
+
+    def farewell(self, record: Record) -> Text:
+        name = f'"{self._name}"' if " " in self._name else self._name
+        if record.over:
+            return plain(f"Saved. To see it again: edamame replay {name}")
+        return plain(f"Saved. To go on: edamame play --resume {name}")
+
+
+def unfinished_game(path: Path) -> Record:
+    record = load_record(path)
+    if record.over:
+        raise InputError(f"The game in {path} is over. To see it: edamame replay {path}")
+    if others := [seated.name for seated in record.seats.values() if seated.kind == "other"]:
+        raise InputError(f"{path} seats {others[0]}; play seats only people and Edamame.")
+    return record

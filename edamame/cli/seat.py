@@ -1,0 +1,184 @@
+"""Run a match in the terminal: the AIs move, and a person is asked for each move of theirs."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from difflib import get_close_matches
+from typing import Any
+
+from rich.text import Text
+
+from fallback.text import fold
+
+from ..arena.match import Match
+from ..arena.players import Person, job_of, side_of
+from ..arena.record import Record
+from ..game.duet import DuetGame, partner_of
+from ..game.moves import IllegalMove
+from .narrator import Narrator, confidence_text
+
+_CLUE = re.compile(r"(.*?)[\s,:]+(-?[0-9]{1,6}|unlimited)", re.IGNORECASE)
+
+
+class Table:
+    """`keep` is given the record after every move. Leaving early raises EOFError."""
+
+    def __init__(self, match: Match, narrator: Narrator, keep: Callable[[Record], None]) -> None:
+        self._match = match
+        self._narrator = narrator
+        self._keep = keep
+        self._duet = isinstance(match.game, DuetGame)
+        self._board_shown_at: tuple[int, bool] | None = None
+
+    def play(self) -> None:
+        match = self._match
+        # Only a person can choose what to do when `simulate` gives up.
+        watched = not any(isinstance(player, Person) for player in match.players.values())
+        while not match.over:
+            self._narrator.catch_up(match.record)
+            self._narrator.open_turn()
+            try:
+                if match.person_to_move:
+                    self._ask_person(match.person_to_move)
+                elif match.record.moves and match.record.moves[-1].kind == "give up":
+                    self._ask_after_giving_up()
+                else:
+                    with self._thinking():
+                        match.step(fall_back=watched)
+            finally:
+                self._keep(match.record)
+
+    def _ask_person(self, seat: str) -> None:
+        game = self._match.game
+        moment = (len(game.turns), game.phase == "clue")
+        if moment != self._board_shown_at:
+            self._board_shown_at = moment
+            self._narrator.show_board()
+            self._narrator.say()
+        if job_of(seat) == "codemaster":
+            self._ask_clue()
+        elif game.phase == "sudden death":
+            self._ask_sudden_death(seat)
+        else:
+            turn = game.turns[-1]
+            commands = {"stop": self._match.stop}
+            question = f"Your guess for {str(turn.clue).upper()} {turn.number}"
+            self._ask(question, lambda word: self._guess(seat, word), commands, self._cards(seat))
+
+    def _ask_clue(self) -> None:
+        commands: dict[str, Callable[[], Any]] = {"hint": self._hint}
+        if self._duet:
+            commands["pass"] = self._match.pass_turn
+        self._ask("Your clue and number", self._give_clue, commands)
+
+    def _ask_sudden_death(self, seat: str) -> None:
+        with self._thinking():
+            offer = self._match.next_sudden_guess()
+        commands: dict[str, Callable[[], Any]] = {}
+        if offer:
+            pick = offer[1]
+            figure = "a calibrated figure" if pick.calibrated else "the model's own figure"
+            self._narrator.row("Partner", f"would guess {confidence_text(pick)} sure ({figure})")
+            commands["partner"] = self._match.step
+        if not self._match.over:
+            self._ask(
+                "Your guess", lambda word: self._guess(seat, word), commands, self._cards(seat)
+            )
+
+    def _ask_after_giving_up(self) -> None:
+        commands: dict[str, Callable[[], Any]] = {
+            "retry": self._retry,
+            "lexicon": self._match.play_lexicon_clue,
+        }
+        if self._duet:
+            commands["pass"] = self._match.pass_turn
+        self._ask("What now?", _refuse_text, commands)
+
+    def _ask(
+        self,
+        question: str,
+        answer: Callable[[str], object],
+        commands: dict[str, Callable[[], Any]],
+        cards: Sequence[str] = (),
+    ) -> None:
+        """Ask until an answer or a command is taken. Only a card's namesake needs its slash."""
+        commands = {**commands, "board": self._narrator.show_board, "quit": _leave}
+        offered = " ".join(f"/{name}" for name in commands)
+        while True:
+            self._narrator.row("You", question, Text(f"  {offered}", "dim"), style="bold cyan")
+            line = self._read()
+            name = line.lower().removeprefix("/")
+            try:
+                if name in commands and fold(line) not in map(fold, cards):
+                    commands[name]()
+                elif not line or line.startswith("/"):
+                    _refuse_text(line)
+                else:
+                    answer(line)
+                return
+            except IllegalMove as error:
+                self._narrator.row("Refused", str(error), style="bold red")
+
+    def _read(self) -> str:
+        self._narrator.out.print(Text("            > ", "bold cyan"), end="")
+        try:
+            line = sys.stdin.readline() if sys.stdin else ""
+        except UnicodeDecodeError:
+            line = "\N{REPLACEMENT CHARACTER}"
+        if not line:
+            self._narrator.say()
+            raise EOFError
+        line = line.lstrip("\ufeff").strip()
+        if not sys.stdin.isatty():
+            self._narrator.say(line)  # nothing else echoes piped input
+        return line
+
+    def _give_clue(self, line: str) -> None:
+        parts = _CLUE.fullmatch(line)
+        if not parts:
+            raise IllegalMove("Type one word and a number, such as: ocean 2")
+        number = 0 if parts[2].lower() == "unlimited" else int(parts[2])
+        with self._thinking():
+            self._match.give_clue(parts[1], number)
+
+    def _guess(self, seat: str, word: str) -> None:
+        cards = {fold(card): card for card in self._cards(seat)}
+        try:
+            self._match.guess(cards.get(fold(word), word))
+        except IllegalMove as error:
+            on_board = fold(word) in map(fold, self._match.game.words)
+            close = [] if on_board else get_close_matches(fold(word), cards, 1)
+            advice = f" Did you mean {cards[close[0]]}?" if close else ""
+            raise IllegalMove(f"{error}{advice}") from None
+
+    def _cards(self, seat: str) -> tuple[str, ...]:
+        game = self._match.game
+        if isinstance(game, DuetGame):
+            return game.guessable(partner_of(side_of(seat)))
+        return game.visible
+
+    def _hint(self) -> None:
+        hint = self._match.hint()
+        targets = f" for {', '.join(hint.targets)}" if hint.targets else ""
+        self._narrator.row("Hint", f"{hint.clue} {hint.number}{targets}")
+
+    def _retry(self) -> None:
+        with self._thinking():
+            self._match.step(fall_back=False)
+
+    def _thinking(self) -> AbstractContextManager[object]:
+        out = self._narrator.out
+        if not out.is_terminal or out.options.ascii_only:
+            return nullcontext()
+        return out.status(Text("thinking", "dim"))
+
+
+def _refuse_text(_: str) -> None:
+    raise IllegalMove("Type an answer, or one of the commands shown.")
+
+
+def _leave() -> None:
+    raise EOFError

@@ -1,0 +1,210 @@
+"""From the flags of `edamame play` to a game played, told and saved."""
+
+from __future__ import annotations
+
+import random
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fallback.legality import RULES
+from fallback.lexicon import load_lexicon
+from fallback.textfile import InputError
+
+from ..arena.judge import Judge
+from ..arena.match import Match
+from ..arena.players import CLASSIC_SEATS, DUET_SEATS, Ours, Person, Player, side_of
+from ..arena.record import Game, Record
+from ..game.classic import ClassicGame
+from ..game.duet import DuetGame, DuetRules
+from ..game.pool import normal_seed, read_pool
+from ..settings import Settings, load_settings
+from ..warn import warn
+from .narrator import Narrator
+from .saving import SaveFile, unfinished_game
+from .seat import Table
+from .terminal import console
+
+_SEAT_NAMES = dict(zip(("codemaster", "guesser", "blue-codemaster", "blue-guesser"), CLASSIC_SEATS))
+_DUET_FLAGS = ("tokens", "no_cap", "ban_covered")
+_KEPT_IN_A_SAVE = ("game", "track", "seed", "words", "seat", "rules", "time_limit", *_DUET_FLAGS)
+
+
+@dataclass(frozen=True)
+class Flags:
+    game: str | None
+    track: str | None
+    seed: str | None
+    words: str | None
+    policy: str | None
+    demo: bool
+    seat: str | None
+    save: str | None
+    resume: str | None
+    rules: str | None
+    time_limit: float | None
+    tokens: int | None
+    no_cap: bool
+    ban_covered: bool
+
+    def refuse(self, names: Iterable[str], why: str) -> None:
+        for name in names:
+            if getattr(self, name) is not None and getattr(self, name) is not False:
+                raise InputError(f"--{name.replace('_', '-')} {why}.")
+
+    def choice(self, name: str, choices: Iterable[str]) -> str | None:
+        given, spellings = getattr(self, name), {choice.lower(): choice for choice in choices}
+        if given is not None and given.strip().lower() not in spellings:
+            allowed = ", ".join(spellings.values())
+            raise InputError(f"--{name} must be one of {allowed}, not {given!r:.60}.")
+        return None if given is None else spellings[given.strip().lower()]
+
+
+def sit_down(flags: Flags) -> None:
+    saved = None
+    if flags.resume is not None:
+        flags.refuse(_KEPT_IN_A_SAVE, "cannot go with --resume: the saved game settles it")
+        saved = unfinished_game(Path(flags.resume))
+        flags = replace(flags, rules=saved.rules)
+    target = flags.resume if flags.save is None else flags.save
+    file = None if target is None else SaveFile(Path(target), resumed=saved)
+
+    with _settings(flags) as settings:
+        if saved and not flags.demo and not flags.policy:
+            policies = [seated.policy for seated in saved.seats.values() if seated.policy]
+            settings = replace(settings, policy=policies[0] if policies else None)
+        warnings: list[str] = []
+        ours = Ours(settings, warn=warnings.append)
+        match = _restore(saved, ours) if saved else _start(flags, ours)
+        if settings.lexicon:
+            load_lexicon(settings.lexicon)  # here a bad setting is an error, not a fallback
+        _play(match, file, warnings, _notice(settings, match, demo=flags.demo))
+
+
+def _play(match: Match, file: SaveFile | None, warnings: list[str], notice: str) -> None:
+    seats = [seat for seat, player in match.players.items() if isinstance(player, Person)]
+    narrator = Narrator(console(), match.record.start, seats)
+
+    def pass_on_warnings() -> None:
+        for warning in dict.fromkeys(warnings):
+            warn(warning)
+        warnings.clear()
+
+    def after_move(record: Record) -> None:
+        if file:
+            file.keep(record)
+        narrator.catch_up(record)
+        # A warning may quote a gate, and so the key. A player hears of it after the game.
+        if not seats or record.over:
+            pass_on_warnings()
+
+    if file:
+        file.keep(match.record)
+    narrator.introduce(match.record)
+    for line in notice.splitlines():
+        narrator.say(line, "yellow")
+    if seats:
+        narrator.say(_briefing(seats[0], match.game))
+    else:
+        narrator.show_board()
+    try:
+        Table(match, narrator, after_move).play()
+    except EOFError:
+        pass
+    finally:
+        if not isinstance(sys.exc_info()[1], (OSError, InputError)):
+            narrator.conclude(match.record)
+            if file:
+                narrator.out.print(file.farewell(match.record), soft_wrap=True)
+    if match.record.fouls:
+        sys.exit(1)
+
+
+@contextmanager
+def _settings(flags: Flags) -> Iterator[Settings]:
+    rules = flags.choice("rules", RULES)
+    if not flags.demo:
+        yield load_settings({"policy": flags.policy, "rules": rules})
+        return
+    from .demo import demo_settings
+
+    policy = flags.choice("policy", ("forecast", "simulate", "panel"))
+    with demo_settings(policy, rules or "strict") as settings:
+        yield settings
+
+
+def _start(flags: Flags, ours: Ours) -> Match:
+    drawn = "demo" if flags.demo else random.SystemRandom().randrange(100_000)
+    seed = normal_seed(drawn if flags.seed is None else flags.seed)
+    pool = None if flags.words is None else read_pool(Path(flags.words))
+    game: Game
+    if flags.choice("game", ("classic", "duet")) == "duet":
+        flags.refuse(["track"], "is for the classic game, not Duet")
+        tokens = DuetRules.tokens if flags.tokens is None else flags.tokens
+        game = DuetGame.deal(
+            seed, pool, rules=DuetRules(tokens, not flags.no_cap, flags.ban_covered)
+        )
+        side = flags.choice("seat", "AB")
+        taken = [seat for seat in DUET_SEATS if side_of(seat) == side]
+    else:
+        flags.refuse(_DUET_FLAGS, "is for Duet; add --game duet")
+        name = flags.choice("seat", _SEAT_NAMES)
+        taken = [_SEAT_NAMES[name]] if name else []
+        blue = any(side_of(seat) == "Blue" for seat in taken)
+        usual = "two-team" if blue else ours.settings.track
+        track = flags.choice("track", ("single-team", "two-team")) or usual
+        if blue and track != "two-team":
+            raise InputError("Blue plays on the two-team track only.")
+        game = ClassicGame.deal(seed, pool, single_team=track != "two-team")
+    limit = flags.time_limit
+    if limit is None and not taken:
+        limit = Judge.time_limit
+    judge = Judge(limit, ours.settings.rules)
+    return Match(game, _players(game, taken, ours), seed=seed, judge=judge)
+
+
+def _restore(saved: Record, ours: Ours) -> Match:
+    taken = [seat for seat, seated in saved.seats.items() if seated.kind == "person"]
+    return Match.restore(saved, _players(saved.start, taken, ours))
+
+
+def _players(game: Game, taken: list[str], ours: Ours) -> dict[str, Player]:
+    if isinstance(game, ClassicGame):
+        ours = replace(ours, settings=replace(ours.settings, track=game.mode))
+    seats = DUET_SEATS if isinstance(game, DuetGame) else CLASSIC_SEATS
+    return {seat: Person() if seat in taken else ours for seat in seats}
+
+
+def _notice(settings: Settings, match: Match, *, demo: bool) -> str:
+    policy = settings.policy_for(duet=match.game.mode == "duet")
+    if demo:
+        script = " By script, the primary slips in turns 2 and 3, and hangs in turn 4."
+        return (
+            f"Demo of the {policy} policy. The models are a STAND-IN on this computer, not a"
+            " language model; the race, the gate and the judge are real."
+            + (script if policy == "forecast" else "")
+        )
+    if settings.policy is None and policy == "offline":
+        return (
+            "No API key is set, so the offline policy plays, from the bundled lexicon.\n"
+            "To see models race through the gate, with no key: edamame play --demo"
+        )
+    if policy == "offline":
+        return "The offline policy plays, from the lexicon."
+    if not settings.has_model:
+        return f"No API key is set, so {policy} has no model: every move is its offline fallback."
+    models = f"primary {settings.primary_model}, backup {settings.backup_model}"
+    return f"The {policy} policy plays: {models}."
+
+
+def _briefing(seat: str, game: Game) -> str:
+    if isinstance(game, DuetGame):
+        return (
+            f"You are player {side_of(seat)}. Give clues for the agents on your side of the key."
+            " Your guesses are judged on your partner's side, which you cannot see."
+        )
+    if seat.endswith("codemaster"):
+        return f"You are the {seat}. Give one word, and how many of your cards it points to."
+    return f"You are the {seat}. A clue for n allows n + 1 guesses; a miss ends the turn."
