@@ -11,9 +11,9 @@ INFLECTIONS = {"s": "nv", "es": "nv", "ed": "v", "ing": "v", "er": "a", "est": "
 PRODUCTIVE = ("er", "ers", "y", "ly", "ish", "ful", "less", "ness", "like", "able", "ed", "ing")
 _SUFFIXES = """
     age al an ance ant ar ard ary ate ation ative atic cy dom ee eer en ence ent ern ery ese esque
-    ess et ette hood ial ian ible ic ical ice ie ier ify ile ine ion ious ise ism ist istic ite
-    ition ity ive ize kin let ling ment n oid or ory ous ry ship some ster th tion ty ual ure ward
-    wards wise ally ization ification
+    ess et ette hood ial ian ible ic ical ice ie ier ify ile ine ion ior iour ious ise ism ist
+    istic ite ition ity ive ize kin let ling ment n oid or ory ous ry ship some ster th tion ty
+    ual ure ward wards wise ally ization ification
 """
 SUFFIXES = tuple(dict.fromkeys((*PRODUCTIVE, *_SUFFIXES.split())))
 _PREFIXES = """

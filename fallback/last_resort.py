@@ -67,7 +67,7 @@ def _candidates(own: set[str], board: set[str]) -> Iterator[str]:
         yield from (word for word in TOPICS[topic] if others.isdisjoint(_topics(word)))
     yield from ranked
     yield from _SPARE_CLUES
-    yield from load_wordforms().words()
+    yield from load_wordforms().everyday_words()
 
 
 def _fit(clue: str, card: str) -> float:

@@ -103,7 +103,7 @@ def _as_a_word(clue: _Term, forms: WordForms) -> ClueCheck:
         if kind is Kind.UNLISTED and "-" in word and all(map(forms.is_word, word.split("-"))):
             return _foul(f"'{word}' is separate words joined by a hyphen.")
         return ClueCheck(True, False, f"'{word}' may not count as one word.")
-    if kind is Kind.WORD:
+    if kind.is_english:
         return _LEGAL
     if kind is Kind.ABBREVIATION:
         return ClueCheck(True, False, f"'{word}' may count as an abbreviation, not a word.")
@@ -145,9 +145,10 @@ def _overlap(clue: _Term, card: _Term) -> str | None:
 def _may_be_related(clue: _Term, card: _Term, forms: WordForms) -> bool:
     if clue.possible_roots.isdisjoint(card.possible_roots):
         return False
-    # Two guesses that happen to meet are no reason to doubt, unless guesses are all there is.
+    # Two guesses that meet in a short word are chance, unless guesses are all there is.
     return (
-        not clue.roots.isdisjoint(card.possible_roots)
+        max(map(len, clue.possible_roots & card.possible_roots)) > 4
+        or not clue.roots.isdisjoint(card.possible_roots)
         or not card.roots.isdisjoint(clue.possible_roots)
         or forms.entry(clue.letters).kind is Kind.UNCHECKED
     )

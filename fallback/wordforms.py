@@ -26,11 +26,16 @@ TABLE_PATH = Path(__file__).parent / "data" / "wordforms.tsv.gz"
 
 
 class Kind(Enum):
-    WORD = "w"  # an English word or a name
+    EVERYDAY = "e"
+    WORD = "w"  # any other English word, or a name
     ABBREVIATION = "a"
     FOREIGN = "f"
     UNLISTED = "?"
     UNCHECKED = "!"  # there is no table to ask
+
+    @property
+    def is_english(self) -> bool:
+        return self in (Kind.EVERYDAY, Kind.WORD)
 
 
 class Entry(NamedTuple):
@@ -63,16 +68,19 @@ class WordForms:
         return cls(lines)
 
     def is_word(self, word: str) -> bool:
-        fields = self._find(word)
-        return fields is not None and fields[1] == Kind.WORD.value
+        return self._listed_kind(word).is_english
 
-    def words(self) -> Iterator[str]:
-        """Every English word and name, in alphabetical order."""
-        return (match[1].decode() for match in re.finditer(rb"(?m)^([a-z]+)\tw", self._lines))
+    def everyday_words(self) -> Iterator[str]:
+        return (match[1].decode() for match in re.finditer(rb"(?m)^([a-z]+)\te", self._lines))
 
     def compound_parts(self, word: str) -> list[tuple[str, str]]:
-        """Each way to read `word` as two listed words."""
-        return [pair for pair in affixes.splits(word) if all(map(self.is_word, pair))]
+        """Each way to read `word` as two everyday words."""
+        pairs = affixes.splits(word)
+        return [pair for pair in pairs if all(self._listed_kind(p) is Kind.EVERYDAY for p in pair)]
+
+    def _listed_kind(self, word: str) -> Kind:
+        fields = self._find(word)
+        return Kind(fields[1]) if fields else Kind.UNLISTED
 
     def _entry(self, word: str) -> Entry:
         if not self._lines:
@@ -84,7 +92,8 @@ class WordForms:
         return Entry(Kind(kind), frozenset((word, *roots.split())), frozenset(doubtful.split()))
 
     def _unlisted(self, word: str) -> Entry:
-        roots, doubtful = {word}, set()
+        roots = {word}
+        doubtful: set[str] = set()
         for base, ending in (*affixes.inflections(word), *affixes.derivations(word)):
             if len(base) > 2 and self.is_word(base):
                 regular = ending in affixes.INFLECTIONS or ending in affixes.PRODUCTIVE

@@ -37,7 +37,7 @@ def build(wordnet: Path, scowl: Path) -> bytes:
     print("2/3 choosing the words")
     kinds = classify(sources)
     print("3/3 finding their roots")
-    bases = Morphology(sources, {word for word in kinds if kinds[word] is Kind.WORD}).bases()
+    bases = Morphology(sources, {word for word in kinds if kinds[word].is_english}).bases()
     lines = [f"{FORMAT} {VERSION}", *(_line(word, kinds[word], bases) for word in sorted(kinds))]
     return gzip.compress("".join(f"{line}\n" for line in lines).encode("ascii"), mtime=0)
 

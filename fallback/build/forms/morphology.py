@@ -11,10 +11,12 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
+from pathlib import Path
 
 from ... import affixes
 from .sources import Sense
+from .speech import Speech
 from .vocabulary import Sources, frequency
 
 
@@ -27,19 +29,28 @@ class Evidence(IntEnum):
 _Bases = Iterator[tuple[str, Evidence]]
 _FAMILIAR_SIZE = 50
 _PLAIN_PREFIXES = ("un", "non", "mis", "anti", "re", "pre", "semi", "multi", "mini", "cyber")
+_LATIN_PREFIXES = ("con", "pro", "cum", "per", "com")  # words too, but rarely as parts
+_PLAIN_ENDINGS = ("ness", "ism", "ist", "ive", "ious", "ous", "ior", "th", "ess", "ship", "hood")
+_DESCRIBING_ENDINGS = ("ful", "less", "like", "y", "ly")
+# What a word may lose when another is made from it: pirat(e), comed(y), bacteri(um).
+_LOST_ENDINGS = ("", "e", "y", "a", "o", "t", "um", "us", "is", "le", "er", "ce", "ic", "al")
 _SHORT_PARTS = ("up", "in", "on", "by", "ox", "go")
 # Definitions use these whatever they define.
 _EMPTY_WORDS = frozenset(
     ("the", "and", "for", "not", "are", "who", "was", "has", "its", "any", "that", "with", "her")
 )
-# WordNet lists only the irregular forms that are not words in their own right.
-_OTHER_IRREGULAR = {"people": "person", "pence": "penny", "dice": "die", "worse": "bad"}
+_FAMILIES = Path(__file__).with_name("families.txt")
+
+
+def _shared_start(word: str, other: str) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(word, other))))
 
 
 class Morphology:
     def __init__(self, sources: Sources, vocabulary: set[str]) -> None:
         self._sources = sources
         self._vocabulary = vocabulary
+        self._speech = Speech(sources.sounds)
         self._lemmas = cache(self._find_lemmas)
 
     def bases(self) -> dict[str, dict[str, Evidence]]:
@@ -56,6 +67,10 @@ class Morphology:
             for sense in self._senses(word):
                 for derived, base, evidence in self._by_meaning(word, sense):
                     add(derived, base, evidence)
+        for line in _FAMILIES.read_text("utf-8").splitlines()[1:]:
+            base, *relatives = line.split()
+            for relative in relatives:
+                add(relative, base, Evidence.SURE)
         return dict(found)
 
     def _by_spelling(self, word: str) -> _Bases:
@@ -66,6 +81,8 @@ class Morphology:
         derived = list(self._derived(word))
         explained = any(evidence is Evidence.SURE for _, evidence in inflected + derived)
         others = [*derived, *self._prefixed(word), *self._compounded(word, explained)]
+        if not explained:
+            others += self._embedded(word)
         yield from (pair for pair in others if pair[1] is Evidence.SURE or not explained)
         if word in self._sources.words:
             for other in affixes.respellings(word):
@@ -76,18 +93,17 @@ class Morphology:
         irregular = set(self._sources.irregular.get(word, ()))
         if word in irregular:  # WordNet's way to say that "bed" is not "be" with an ending
             return
-        if word in _OTHER_IRREGULAR:
-            yield _OTHER_IRREGULAR[word], Evidence.SURE
         regular = self._regular_bases(word)
         senses = self._senses(word)
         # GROUND is a noun in its own right, which only happens to look like a form of "grind".
-        own_noun = any(sense.common and sense.part_of_speech == "n" for sense in senses)
+        own_noun = any(sense.attested and sense.part_of_speech == "n" for sense in senses)
         is_name = word in self._sources.names and word not in self._sources.words
         for base in sorted(irregular.union(regular)):
             outranked = base in regular[1:] and frequency(regular[0]) - frequency(base) > 1
             plural = word.endswith("s") and not word.endswith(("us", "is")) and len(base) > 3
             stands_alone = (own_noun and not plural) or (bool(senses) and word.endswith("er"))
-            if is_name or outranked or stands_alone:
+            named_group = plural and len(base) > 5  # Americans, but not Downs
+            if (is_name and not named_group) or outranked or stands_alone:
                 yield base, max(self._evidence(word, base), Evidence.DOUBTFUL)
             else:
                 yield base, Evidence.SURE
@@ -98,31 +114,58 @@ class Morphology:
         for base, ending in affixes.inflections(word):
             tags = {sense.part_of_speech for sense in self._senses(base)}
             takes_ending = not tags.isdisjoint(affixes.INFLECTIONS[ending])
-            unanalysed = not self._senses(word) and len(base) > 3 and ending not in ("er", "est")
+            unanalysed = (
+                not (tags and self._senses(word)) and len(base) > 3 and ending not in ("er", "est")
+            )
             long_enough = len(base) > 2 or base in _SHORT_PARTS
             if base in self._vocabulary and long_enough and (takes_ending or unanalysed):
                 bases.add(base)
         return sorted(bases, key=lambda base: (-frequency(base), base))
 
     def _derived(self, word: str) -> _Bases:
-        undefined = not self._senses(word)
         for base, ending in affixes.derivations(word):
-            if len(base) < 3 or base not in self._vocabulary or base in _EMPTY_WORDS:
+            if ending == "n" and not word.endswith(("an", "en")):  # Kenyan, woven; not pawn
                 continue
-            evidence = self._evidence(word, base)
-            if not evidence and self._is_familiar(base):
-                productive = ending in affixes.PRODUCTIVE
-                if productive and not self._begins_with_sound(word, base):
-                    continue
-                if undefined and word in self._sources.words and (productive or len(base) > 4):
-                    evidence = Evidence.SURE
-                elif len(base) > 3 or productive:
-                    evidence = Evidence.DOUBTFUL
-            yield base, evidence
+            if len(base) > 2 and base in self._vocabulary and base not in _EMPTY_WORDS:
+                yield base, self._derivation_evidence(word, base, ending)
+
+    def _derivation_evidence(self, word: str, base: str, ending: str) -> Evidence:
+        productive = ending in affixes.PRODUCTIVE
+        evidence = self._evidence(word, base)
+        if evidence:  # a rare sense will do, except that a letter is not one who lets
+            return Evidence.SURE if productive and ending not in ("er", "ers") else evidence
+        # A Latin ending may change a long base's sound, as in nation and national.
+        keeps_sound = self._speech.begins_with(word, base) or (len(base) > 5 and not productive)
+        if not (keeps_sound and self._is_familiar(base)):
+            return Evidence.NONE
+        senses = self._senses(word)
+        if word in self._sources.words:
+            coined = not senses and (productive or len(base) > 4)
+            describes = ending in _DESCRIBING_ENDINGS and any(
+                sense.common and sense.part_of_speech in "ar" for sense in senses
+            )
+            plain = ending in _PLAIN_ENDINGS and len(base) > 3
+            if (
+                coined
+                or describes
+                or plain
+                or (productive and len(base) > 5)
+                or self._defined_alike(word, base)
+            ):
+                return Evidence.SURE
+        return Evidence.DOUBTFUL if len(base) > 3 or productive else Evidence.NONE
+
+    def _defined_alike(self, word: str, base: str) -> bool:
+        """Do their definitions share a telling word, as "royal" for prince and princess?"""
+        first, second = (
+            {used for sense in self._senses(w) if sense.common for used in sense.definition}
+            for w in (word, base)
+        )
+        return any(frequency(used) < 4.3 for used in first & second)
 
     def _prefixed(self, word: str) -> _Bases:
         for base, prefix in affixes.unprefixed(word):
-            if self._is_familiar(base):
+            if self._is_familiar(base) or (len(base) > 6 and base in self._sources.words):
                 evidence = self._evidence(word, base)
                 if not evidence and prefix in _PLAIN_PREFIXES and len(base) > 3:
                     if not self._senses(word) and word in self._sources.words:
@@ -134,27 +177,46 @@ class Morphology:
     def _compounded(self, word: str, explained: bool) -> _Bases:
         for cut in range(2, len(word) - 1):
             first, second = word[:cut], word[cut:]
-            if first in affixes.PREFIXES or not (self._is_part(first) and self._is_part(second)):
+            if first in affixes.PREFIXES or first in _LATIN_PREFIXES:
+                continue
+            if not (self._is_part(first) and self._is_part(second)):
                 continue
             if (explained or second in affixes.SUFFIXES) and not self._evidence(word, second):
                 continue
             evidence = self._compound_evidence(word, first, second)
             yield from ((part, evidence) for part in (first, second) if len(part) > 2)
 
+    def _embedded(self, word: str) -> _Bases:
+        """A long word at either end is rarely chance, whatever the rest is: infra-structure."""
+        for size in range(5, len(word) - 2):
+            start, end = word[:size], word[-size:]
+            likely = Evidence.SURE if size > 5 else Evidence.DOUBTFUL
+            if self._is_familiar(start) and self._speech.begins_with(word, start):
+                yield start, likely
+            if self._is_familiar(end) and self._speech.ends_with(word, end):
+                yield end, likely
+
     def _compound_evidence(self, word: str, first: str, second: str) -> Evidence:
-        if any(f"{first}{joint}{second}" in self._sources.senses for joint in "_-"):
-            return Evidence.SURE
+        heard = self._speech.is_said_as(word, first, second)
         meant = sum(len(p) > 2 and self._evidence(word, p) > 0 for p in (first, second))
-        heard = self._sounds_like(word, first, second)
+        also_two_words = any(f"{first}{joint}{second}" in self._sources.senses for joint in "_-")
+        if also_two_words and (meant or heard is not False):
+            return Evidence.SURE
         shortest = min(len(first), len(second))
         if meant == 2 or (meant and (heard is not False or shortest > 3 or second == "man")):
             return Evidence.SURE
         if shortest < 3:
             return Evidence.NONE
         everyday = min(frequency(first), frequency(second)) > 3.5
-        if heard and everyday and (shortest > 3 or not self._senses(word)):
+        senses = self._senses(word)
+        old_name = bool(senses) and all(sense.capitalised for sense in senses)  # Norway
+        if (
+            everyday
+            and not old_name
+            and (heard or (shortest > 3 and self._speech.has_consonants_of(word, first, second)))
+        ):
             return Evidence.SURE
-        if heard is None and everyday and shortest > 3:
+        if everyday and second == "man" and len(first) > 3:  # its vowel is swallowed
             return Evidence.SURE
         plausible = meant or heard or shortest > 3 or (heard is None and everyday)
         return Evidence.DOUBTFUL if plausible else Evidence.NONE
@@ -163,10 +225,11 @@ class Morphology:
         """Relatives that no spelling rule finds: French, strength, grey, lab."""
         likely = Evidence.SURE if sense.common else Evidence.DOUBTFUL
         for symbol, other in sense.links:
-            shared = len(commonprefix((word, other)))
-            if symbol == "+" and shared and (len(other), other) < (len(word), word):
-                yield word, other, likely
-            elif symbol in ("\\", "<") and shared >= (1 if sense.capitalised else 3):
+            shared = _shared_start(word, other)
+            derived = symbol == "+" and shared and (len(other), other) < (len(word), word)
+            # "French" is a form of France, but "solar" only pertains to the sun.
+            pertains = symbol in ("\\", "<") and shared >= (1 if sense.capitalised else 3)
+            if derived or pertains:
                 yield word, other, likely
             elif symbol == "#m" and sense.capitalised and shared > 1:  # a Dane, a Swede
                 is_noun_too = self._is_familiar(word)
@@ -175,18 +238,21 @@ class Morphology:
             if len(other) > 2 and (len(other), other) < (len(word), word):
                 yield word, other, self._variant_evidence(word, other, likely)
         for other in sense.definition:
-            shared = len(commonprefix((word, other)))
-            if len(word) > len(other) and shared >= max(4, len(other) - 2):
+            shared = _shared_start(word, other)
+            close = shared > 3 and other[shared:] in _LOST_ENDINGS and other not in _EMPTY_WORDS
+            if close and len(word) > len(other):
                 yield word, other, likely if shared > 4 else Evidence.DOUBTFUL
 
     def _variant_evidence(self, word: str, synonym: str, likely: Evidence) -> Evidence:
-        sounds = self._sounds(word)
-        if synonym in affixes.respellings(word) or sounds & self._sounds(synonym):
+        respelt = synonym in affixes.respellings(word) or synonym == word.replace("y", "i")
+        if respelt or self._speech.are_alike(word, synonym):
             return Evidence.SURE
         if word.startswith(synonym) or word.endswith(synonym):  # a clipping: lab, phone
-            return likely
-        alike = word[0] == synonym[0] and SequenceMatcher(None, word, synonym).ratio() >= 0.8
-        return Evidence.DOUBTFUL if alike else Evidence.NONE
+            # Sharing "lab" is a sure tie only if that is what "lab" usually means.
+            usual = any(word in sense.synonyms for sense in self._senses(synonym)[:1])
+            return likely if usual else Evidence.DOUBTFUL
+        alike = word[0] == synonym[0] and SequenceMatcher(None, word, synonym).ratio() > 0.8
+        return Evidence.DOUBTFUL if alike and likely is Evidence.SURE else Evidence.NONE
 
     def _evidence(self, word: str, base: str) -> Evidence:
         """Does WordNet link the two, or use one to define the other?"""
@@ -211,21 +277,3 @@ class Morphology:
 
     def _is_part(self, word: str) -> bool:
         return self._is_familiar(word) and (len(word) > 2 or word in _SHORT_PARTS)
-
-    def _sounds(self, word: str) -> set[str]:
-        """The word's pronunciations, without stress."""
-        spoken = self._sources.sounds.get(word, ())
-        return {"".join(f"{sound.rstrip('012')} " for sound in sounds) for sounds in spoken}
-
-    def _begins_with_sound(self, word: str, base: str) -> bool:
-        whole, parts = self._sounds(word), self._sounds(base)
-        return not (whole and parts) or any(w.startswith(tuple(parts)) for w in whole)
-
-    def _sounds_like(self, word: str, first: str, second: str) -> bool | None:
-        """Is it said as the two parts, both stressed? True for snowshoe, false for carpet."""
-        if not (self._sounds(word) and self._sounds(first) and self._sounds(second)):
-            return None
-        joined = {a + b for a in self._sounds(first) for b in self._sounds(second)}
-        spoken = self._sources.sounds[word]
-        stresses = max(sum(sound[-1] in "12" for sound in sounds) for sounds in spoken)
-        return stresses > 1 and not joined.isdisjoint(self._sounds(word))

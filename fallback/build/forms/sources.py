@@ -19,11 +19,12 @@ class Sense:
     """One meaning of one word."""
 
     part_of_speech: str
-    common: bool  # it occurs in WordNet's tagged texts, or none of the word's senses does
+    attested: bool  # it occurs in WordNet's tagged texts
     capitalised: bool
     synonyms: frozenset[str]
     definition: frozenset[str]  # the words of its definition, synonyms and broader terms
     links: list[tuple[str, str]] = field(default_factory=list)  # (pointer symbol, word)
+    common: bool = True  # attested, or none of the word's senses is
 
 
 @dataclass
@@ -48,9 +49,9 @@ def read_senses(folder: Path) -> dict[str, list[Sense]]:
             for rank, offset in enumerate(rest[-int(count) :]):
                 senses[word].append(_sense(word, (tag, offset), rank < tagged, synsets))
     for meanings in senses.values():
-        if not any(sense.common for sense in meanings):
+        if any(sense.attested for sense in meanings):
             for sense in meanings:
-                sense.common = True
+                sense.common = sense.attested
     return dict(senses)
 
 
@@ -95,7 +96,7 @@ def _synset(line: str) -> _Synset:
 
 
 def _sense(
-    word: str, key: tuple[str, str], common: bool, synsets: dict[tuple[str, str], _Synset]
+    word: str, key: tuple[str, str], attested: bool, synsets: dict[tuple[str, str], _Synset]
 ) -> Sense:
     synset = synsets[key]
     words = [member.lower() for member in synset.words]
@@ -112,4 +113,4 @@ def _sense(
             links += [(symbol, other.lower()) for other in others]
     definition = frozenset(re.findall("[a-z]+", " ".join(described).lower()))
     capitalised = synset.words[place][0].isupper()
-    return Sense(key[0], common, capitalised, frozenset(words), definition, links)
+    return Sense(key[0], attested, capitalised, frozenset(words), definition, links)

@@ -18,7 +18,9 @@ _LANGUAGES = ("es", "fr", "de", "it", "pt", "nl", "sv", "pl", "id", "tr")
 _RECENT_WORDS = Path(__file__).with_name("recent.txt")
 _LETTERS = re.compile("[a-z]+")
 # Frequencies are on the Zipf scale: 3 is once in a million words, 2 once in ten million.
+_EVERYDAY = 3.4
 _IN_USE = 2.2
+_EVERYDAY_SIZE = 35
 _DICTIONARY_SIZE = 70
 
 
@@ -61,24 +63,30 @@ def classify(sources: Sources) -> dict[str, Kind]:
         in_use = plain not in kinds and frequency(word) >= _IN_USE
         if in_use and not _is_mostly_foreign(word) and not _is_misspelt(plain, sources):
             claim(plain)
+    for word, size in sources.words.items():
+        if size <= _EVERYDAY_SIZE and len(word) > 2 and frequency(word) >= _EVERYDAY:
+            kinds[word] = Kind.EVERYDAY
     return {word: kind for word, kind in kinds.items() if _LETTERS.fullmatch(word)}
 
 
 def _is_spelled_out(word: str, sources: Sources) -> bool:
-    """FBI and "approx" are abbreviations; NASA is said as a word, and counts as one."""
+    """FBI and "blvd" are abbreviations; NASA is said as a word, and counts as one."""
     if len(word) < 3 or not re.search("[aeiouy]", word):
         return True
     spoken = sources.sounds.get(word)
     if not spoken:
         return len(word) == 3 or word in sources.abbreviations
     syllables = sum(sound[-1].isdigit() for sound in spoken[0])
-    return syllables >= len(word) or (word in sources.abbreviations and word not in sources.names)
+    said_in_full = word in sources.abbreviations and len(spoken[0]) > len(word) + 1
+    return syllables >= len(word) or said_in_full
 
 
 def _foreign_words() -> Iterator[str]:
     for language in _LANGUAGES:
         for word in top_n_list(language, 8000):
-            if len(word) > 2 and _is_mostly_foreign(word, margin=1.5):
+            # One that English also uses often, such as "grande", is left in doubt.
+            rare_in_english = frequency(fold(word)) < _EVERYDAY
+            if len(word) > 2 and rare_in_english and _is_mostly_foreign(word, margin=1.5):
                 yield fold(word)
 
 
@@ -90,8 +98,11 @@ def _is_mostly_foreign(word: str, margin: float = 1.2) -> bool:
 
 
 def _is_misspelt(word: str, sources: Sources) -> bool:
-    """Long, and one slip away from a far more frequent word; or drawn out, as in "sooo"."""
+    """Drawn out ("sooo"), run together ("ofthe"), or one slip from a far more frequent word."""
     if re.search(r"(.)\1\1", word):
+        return True
+    cuts = range(2, len(word) - 1)
+    if any(min(frequency(word[:cut]), frequency(word[cut:])) > 6.3 for cut in cuts):
         return True
     return len(word) > 6 and any(
         slip in sources.words and slip[0] == word[0] and frequency(slip) - frequency(word) > 1.5
