@@ -1,0 +1,1 @@
+"""Replay recorded turns through the listener, the clue scorers and the assassin screen."""

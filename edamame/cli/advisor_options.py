@@ -1,0 +1,65 @@
+"""The flags that `suggest` and `backtest` share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import fields
+from enum import Enum
+from typing import TYPE_CHECKING, Annotated, Optional
+
+import typer
+
+from fallback.textfile import InputError
+
+from ..settings import load_settings
+
+if TYPE_CHECKING:
+    from fallback.classic import ClassicScorer
+    from fallback.lexicon import Lexicon
+
+
+class Scorer(str, Enum):
+    expected = "expected"
+    classic = "classic"
+
+
+ClassicFlag = Annotated[
+    Optional[list[str]],
+    typer.Option(
+        "--classic",
+        metavar="NAME=VALUE",
+        show_default=False,
+        help="Set the classic scorer's own, opponent, neutral, assassin, threshold, "
+        "coefficient-scaling or threshold-scaling. Repeatable.",
+    ),
+]
+LexiconFlag = Annotated[
+    Optional[str],
+    typer.Option("--lexicon", metavar="FILE", show_default=False, help="A lexicon of your own."),
+]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def classic_scorer(assignments: Iterable[str]) -> ClassicScorer:
+    from fallback.classic import ClassicScorer
+
+    names = [field.name for field in fields(ClassicScorer)]
+    values = {}
+    for assignment in (part for text in assignments for part in text.split(",")):
+        name, _, value = assignment.partition("=")
+        name = name.strip().lower().replace("-", "_")
+        if name not in names:
+            known = ", ".join(names).replace("_", "-")
+            raise InputError(f"--classic has no setting {assignment!r}; it has {known}")
+        try:
+            values[name] = float(value)
+        except ValueError:
+            raise InputError(f"--classic needs NAME=NUMBER, not {assignment!r}") from None
+    return ClassicScorer(**values)
+
+
+def chosen_lexicon(path: str | None) -> Lexicon:
+    """The flag's lexicon, else the one that the agents are set to use."""
+    from fallback.lexicon import load_lexicon
+
+    return load_lexicon(path or load_settings().lexicon)

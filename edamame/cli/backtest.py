@@ -1,0 +1,96 @@
+"""`edamame backtest`: measure the listener, the scorers and the screen on recorded turns."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Optional
+
+import typer
+
+from fallback.textfile import InputError
+
+from .advisor_options import (
+    ClassicFlag,
+    JsonFlag,
+    LexiconFlag,
+    Scorer,
+    chosen_lexicon,
+    classic_scorer,
+)
+from .terminal import console, error_console, plain
+
+
+def backtest(
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...",
+            show_default=False,
+            help="Turns as JSON Lines or CSV, with at least the fields words, clue and guesses.",
+        ),
+    ],
+    worked: Annotated[
+        bool, typer.Option("--worked", help="Judge the scorers only by clues that worked.")
+    ] = False,
+    scorer: Annotated[
+        Optional[Scorer], typer.Option(show_default=False, help="Judge one scorer, not both.")
+    ] = None,
+    classic: ClassicFlag = None,
+    positions: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Positions to rank for each source; 0 is all.")
+    ] = 200,
+    plot: Annotated[
+        Optional[Path],
+        typer.Option(metavar="FILE.svg", show_default=False, help="Plot the assassin screen."),
+    ] = None,
+    skip_bad_rows: Annotated[
+        bool, typer.Option("--skip-bad-rows", help="Name each bad row, and go on without it.")
+    ] = False,
+    lexicon_path: LexiconFlag = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Replay recorded turns: does the lexicon guess and clue as the players did?"""
+    from ..arena.backtest.files import read_turns
+    from ..arena.backtest.report import Options, run_backtest, to_json
+    from .backtest_view import render, screen_plot
+
+    if plot and (plot.suffix.lower() != ".svg" or not plot.expanduser().parent.is_dir()):
+        raise InputError(f"--plot needs a name that ends in .svg, in a folder that exists: {plot}")
+    if classic and scorer is Scorer.expected:
+        raise InputError(
+            "--classic sets the classic scorer, so it cannot go with --scorer expected"
+        )
+    scorers = {
+        kind.value: classic_scorer(classic or ()) if kind is Scorer.classic else kind.value
+        for kind in ([scorer] if scorer else Scorer)
+    }
+    options = Options(scorers, worked, positions)
+    turns = [
+        turn
+        for path in dict.fromkeys(files)
+        for turn in read_turns(path, _note, skip_bad_rows=skip_bad_rows)
+    ]
+    lexicon = chosen_lexicon(lexicon_path)
+
+    reports = run_backtest(turns, lexicon, options, _with_progress)
+
+    if as_json:
+        typer.echo(json.dumps(to_json(reports, options), indent=2))
+    else:
+        console().print(render(reports, options))
+    if plot:
+        plot.expanduser().write_text(screen_plot(reports), encoding="utf-8")
+        _note(f"Wrote {plot}")
+
+
+def _with_progress(items: Sequence[Any], doing: str) -> Iterable[Any]:
+    from rich.progress import track
+
+    stderr = error_console()
+    if not stderr.is_terminal:
+        return items
+    return track(items, plain(doing).markup, console=stderr, transient=True)
+
+
+def _note(message: str) -> None:
+    error_console().print(plain(message), soft_wrap=True)

@@ -1,0 +1,120 @@
+"""Read the four lists of a board from a file that a person wrote."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+from fallback.text import fold
+from fallback.textfile import MAX_WORD_FILE_BYTES, InputError, read_text, split_words
+
+_ROLE_NAMES = {
+    "own": ("own", "ours", "team", "friendly"),
+    "opponent": ("opponent", "opposing", "theirs", "enemy"),
+    "neutral": ("neutral", "civilian", "bystander"),
+    "assassin": ("assassin",),
+}
+_ROLES = {
+    name + s: role for role, names in _ROLE_NAMES.items() for name in names for s in ("", "s")
+}
+_USE_A_ROLE = "use own, opponent, neutral or assassin"
+
+_Lines = list[tuple[int, str]]
+# Where in the file, the role as written there, and the text of its cards.
+_Entries = Iterator[tuple[str, str, str]]
+
+
+def read_board(path: Path) -> dict[str, list[str]]:
+    """The cards of each role, from `own: a, b` lines, a JSON object, or a spreadsheet's CSV."""
+    text = read_text(path, max_bytes=MAX_WORD_FILE_BYTES)
+    board: dict[str, list[str]] = {role: [] for role in _ROLE_NAMES}
+    place = ""
+    try:
+        for place, name, cards in _entries(text):  # noqa: B007 - the handler names the place
+            role = _role(name)
+            if role is None:
+                raise InputError(f"{name.strip()[:40]!r} is not a kind of card; {_USE_A_ROLE}")
+            board[role] += split_words(cards)
+    except InputError as error:
+        raise InputError(f"{path}{place}: {error}") from None
+    if not any(board.values()):
+        raise InputError(f"{path}: holds no cards; write lines such as 'own: whale, ship'")
+    return board
+
+
+def _entries(text: str) -> _Entries:
+    if text.lstrip().startswith(("{", "[")):
+        return _from_json(text)
+    numbered = enumerate(text.split("\n"), 1)
+    lines = [(n, line) for n, line in numbered if any(_cells(line)) and line.strip()[0] != "#"]
+    if not any(_role(line.partition(":")[0]) for _, line in lines):
+        for start, (_, line) in enumerate(lines):  # a title may stand above a table
+            cells = _cells(line)
+            roles = [_role(cell) for cell in cells if cell]
+            if len(set(roles)) > 1 and all(roles) and not _is_card_row(lines[start:]):
+                return _from_columns(cells, lines[start + 1 :])
+            if any(roles):
+                return _from_rows(lines[start:])
+    return _from_headings(lines)
+
+
+def _from_json(text: str) -> _Entries:
+    try:
+        lists = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON: {error}") from None
+    if not isinstance(lists, dict):
+        raise InputError('a JSON board must be an object, such as {"own": ["whale", "ship"]}')
+    for name, value in lists.items():
+        cards = [value] if isinstance(value, str) else [] if value is None else value
+        if not isinstance(cards, list) or not all(isinstance(card, str) for card in cards):
+            raise InputError(f"{name!r} must be a list of words")
+        yield "", name, ",".join(cards)
+
+
+def _from_headings(lines: _Lines) -> _Entries:
+    """`own: whale, ship`; the cards may also follow on the lines below."""
+    heading = None
+    for number, line in lines:
+        name, colon, cards = line.partition(":")
+        # Without a colon, ASSASSIN or TEAM in a list could as well be a card.
+        if colon or heading is None:
+            heading = name
+        else:
+            cards = line
+            if _role(line):
+                raise InputError(f"is {line.strip()!r} on line {number} a heading? Add a colon")
+        yield f", line {number}", heading, cards
+
+
+def _from_columns(header: list[str], lines: _Lines) -> _Entries:
+    """One column for each role."""
+    for number, line in lines:
+        for name, cell in zip_longest(header, _cells(line), fillvalue=""):
+            if cell:
+                yield f", line {number}", name, cell
+
+
+def _from_rows(lines: _Lines) -> _Entries:
+    """`whale,own` for each card, or `own,whale,ship` for each role."""
+    rows = [(number, [cell for cell in _cells(line) if cell]) for number, line in lines]
+    role_last = sum(bool(_role(c[-1])) for _, c in rows) > sum(bool(_role(c[0])) for _, c in rows)
+    for number, cells in rows:
+        name, *cards = reversed(cells) if role_last else cells
+        yield f", line {number}", name, ",".join(cards)
+
+
+def _is_card_row(lines: _Lines) -> bool:
+    """Is the first line a card such as TEAM with its role, as every line has one?"""
+    return all(any(map(_role, _cells(line))) for _, line in lines)
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip().strip('"').strip() for cell in re.split("[,;\t|]", line)]
+
+
+def _role(name: str) -> str | None:
+    return _ROLES.get(fold(name))
