@@ -18,6 +18,7 @@ from urllib.parse import urlsplit
 from fallback.textfile import InputError, read_text
 
 from .warn import Warn
+from .warn import warn as _warn
 
 POLICIES = ("forecast", "simulate", "panel", "offline")
 BASELINE_POLICY = "ungated"  # checks legality alone; the arena's yardstick for the gates
@@ -26,6 +27,7 @@ FILE_NAME = "edamame.json"
 FILE_VERSION = 1
 
 _LONGEST_WAIT = 86_400
+_UNUSABLE_URL = ""
 
 
 class SettingsError(InputError):
@@ -181,7 +183,11 @@ def load_settings(
     key_is_stored = "api_key" not in given and (packed or "api_key" not in exported)
     home = stored.get("base_url", OPENAI_URL)
     if key_is_stored and "api_key" in stored and values.get("base_url", home) != home:
-        del values["api_key"]  # a key from a file goes only to that file's server
+        del values["api_key"]
+        (warn or _warn)(f"the key in {file} is not sent to a base URL from anywhere else")
+    if values.get("base_url") == _UNUSABLE_URL:
+        del values["base_url"]
+        values.pop("api_key", None)  # it was meant for that server, not for the default one
     return Settings(**values)
 
 
@@ -227,7 +233,5 @@ def _parse(raw: Mapping[str, Any], label: Callable[[str], str], complain: Warn) 
             shown = "" if name in _SDK_VARIABLES else f", not {value!r:.60}"
             complain(f"{label(name)} must be {expected}{shown}.")
             if name == "base_url":
-                values["unusable_url"] = True
-    if values.pop("unusable_url", False):
-        values.pop("api_key", None)  # it was meant for that server, not for the default one
+                values[name] = _UNUSABLE_URL
     return values

@@ -31,6 +31,11 @@ class Decision:
     value: float | None = None  # expected value, from the gates that weigh one
     assassin_chance: float | None = None
 
+    @property
+    def runner_up(self) -> bool:
+        """Nothing was wrong with the clue, but another was worth more."""
+        return self.verdict == "reject" and self.value is not None
+
 
 @dataclass(frozen=True)
 class Ranking:

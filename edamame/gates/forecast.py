@@ -21,6 +21,8 @@ def forecast_gate(proposal: Proposal, key: Key, limits: ClueLimits = NO_LIMITS) 
             reason = _why_not(place, word, card, key)
             return allow(proposal, 1, reason) if ours else reject(reason)
         ours.append(card)
+        if proposal.number == 1:
+            return allow(proposal, 1, f"The first forecast guess, {card}, is ours.")
 
     reason = f"The forecast guesses, {ours[0]} and {ours[1]}, are both ours."
     if proposal.number > FORECAST_LENGTH:

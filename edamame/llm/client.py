@@ -9,17 +9,16 @@ import ssl
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
+from functools import cache, partial
 from typing import Any, Optional
 
 import openai
-
-# The SDK would import this during the first request, on the move's clock.
-import openai.resources.chat
 from pydantic import BaseModel, Field, ValidationError
 
+from ..deadline import Deadline
 from ..settings import OPENAI_URL, Settings
-from .model import Connect, Fault, Reply, Request
+from .model import Connect, Fault, Model, Reply, Request
+from .runner import run_until
 
 # What to send when a server refuses a parameter. None: do without.
 _SUBSTITUTES = {
@@ -59,13 +58,8 @@ class _Completion(BaseModel):
 
 
 def connect_openai(settings: Settings) -> Connect:
-    @asynccontextmanager
-    async def connect() -> AsyncIterator[Any]:
-        # A client belongs to one event loop, and each decision has a loop of its own.
-        async with _client(settings) as client:
-            yield partial(_complete, client, settings)
-
-    return connect
+    _warm_up()
+    return partial(_connect, settings)
 
 
 async def list_models(settings: Settings) -> list[str]:
@@ -75,6 +69,25 @@ async def list_models(settings: Settings) -> list[str]:
             return sorted([_scrub(str(model.id), settings) async for model in client.models.list()])
     except Exception as error:
         raise _fault(error, settings, "") from None
+
+
+@asynccontextmanager
+async def _connect(settings: Settings) -> AsyncIterator[Model]:
+    # A client belongs to one event loop, and each decision has a loop of its own.
+    async with _client(settings) as client:
+        yield partial(_complete, client.chat.completions.with_raw_response, settings)
+
+
+@cache
+def _warm_up() -> None:
+    """Open a client and ask nothing, so that the SDK's lazy imports are off the move clock."""
+
+    async def ask_nothing(_: Model) -> None:
+        return
+
+    run_until(
+        Deadline.after(30), partial(_connect, Settings(base_url="http://unused")), ask_nothing
+    )
 
 
 def _client(settings: Settings) -> openai.AsyncOpenAI:
@@ -93,13 +106,13 @@ def _client(settings: Settings) -> openai.AsyncOpenAI:
     return client
 
 
-async def _complete(client: openai.AsyncOpenAI, settings: Settings, request: Request) -> Reply:
-    refused = _refused[str(client.base_url), request.model, request.effort]
+async def _complete(completions: Any, settings: Settings, request: Request) -> Reply:
+    refused = _refused[settings.base_url or OPENAI_URL, request.model, request.effort]
     facts = json.dumps(request.facts, ensure_ascii=False).encode("utf-8", "replace").decode()
     while True:
         optional = _optional_parameters(request, refused)
         try:
-            response = await client.chat.completions.with_raw_response.create(
+            response = await completions.create(
                 model=request.model,
                 messages=[
                     {"role": "system", "content": request.instructions},

@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from edamame.game.views import CardGroup
+from edamame.gates.beliefs import Beliefs, Hint
+
+CARDS = tuple("ABCDEFGHIJ")
+GROUP = CardGroup(CARDS, {"own": 3, "opponent": 3, "neutral": 3, "assassin": 1})
+
+
+def hint(number, role="own", cards=CARDS, **strong):
+    pulls = {card: strong.get(card, 1.0) for card in cards}
+    return Hint(role, number, {card: pull / sum(pulls.values()) for card, pull in pulls.items()})
+
+
+def own(hints, group=GROUP, known=None):
+    odds = Beliefs([group], hints, known or {}).odds()
+    return {card: roles["own"] for card, roles in odds.items()}
+
+
+def test_with_no_clue_the_odds_are_the_counts():
+    assert own([]) == pytest.approx(dict.fromkeys(CARDS, 0.3))
+
+
+def test_a_clue_for_two_vouches_for_its_second_card_more_than_a_clue_for_one():
+    assert own([hint(2, A=300, B=100)])["B"] > 0.8 > 0.5 > own([hint(1, A=300, B=100)])["B"]
+
+
+def test_an_earlier_clue_points_only_while_it_owes_a_card():
+    rest = CardGroup(CARDS[1:], {**GROUP.counts, "own": 2})
+    owing, paid = (own([hint(n, A=300, B=100)], rest, {"A": "own"})["B"] for n in (2, 1))
+    assert owing > 0.8 > 0.35 > paid
+
+
+def test_the_opponents_clue_warns_us_off():
+    torn = hint(1, A=100, B=100)
+    odds = own([torn, hint(1, "opponent", A=300)])
+    assert odds["B"] > 0.8 > 0.3 > odds["A"]
+
+
+def test_counting_overrules_a_clue():
+    spent = CardGroup(("A", "B"), {"own": 0, "neutral": 1, "assassin": 1})
+    others = CardGroup(CARDS[2:], {"own": 3, "neutral": 5})
+    odds = Beliefs([spent, others], [hint(1, A=900)], {}).odds()
+    assert odds["A"] == pytest.approx({"own": 0, "opponent": 0, "neutral": 0.5, "assassin": 0.5})
+
+
+@given(
+    st.lists(st.tuples(st.integers(1, 12), st.sampled_from(["own", "opponent"])), max_size=4),
+    st.lists(st.floats(1e-9, 1e9), min_size=10, max_size=10),
+    st.lists(st.integers(0, 9), min_size=4, max_size=4),
+    st.integers(0, 10),
+)
+def test_odds_are_chances_whatever_the_counts_and_numbers(clues, pulls, counts, assumed):
+    hints = [hint(number, role, **dict(zip(CARDS, pulls))) for number, role in clues]
+    beliefs = Beliefs([CardGroup(CARDS, dict(zip(GROUP.counts, counts)))], hints, {})
+    for card in CARDS[:assumed]:
+        beliefs.assume(card, "own")
+    for roles in beliefs.odds().values():
+        assert min(roles.values()) >= 0
+        assert sum(roles.values()) == pytest.approx(1)

@@ -1,0 +1,130 @@
+import json
+
+import pytest
+
+from edamame.settings import Settings, SettingsError, load_settings
+
+HOME = "http://127.0.0.1:1/v1"
+ELSEWHERE = "http://127.0.0.1:2/v1"
+
+
+@pytest.fixture
+def stored(tmp_path):
+    def write(encoding="utf-8", **values):
+        file = tmp_path / "edamame.json"
+        file.write_text(json.dumps(values), encoding)
+        return file
+
+    return write
+
+
+def test_arguments_beat_the_environment_which_beats_the_file(stored):
+    file = stored(wall=1, primary_timeout=1, backup_timeout=1)
+    environ = {"EDAMAME_WALL": "2", "EDAMAME_PRIMARY_TIMEOUT": "2.5"}
+    settings = load_settings({"wall": 3, "policy": None}, environ=environ, file=file)
+    assert (settings.wall, settings.primary_timeout, settings.backup_timeout) == (3, 2.5, 1)
+    packed = load_settings({"wall": 3}, environ=environ, file=file, packed=True)
+    assert (packed.wall, packed.primary_timeout) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    ("environ", "classic", "duet"),
+    [
+        ({}, "offline", "offline"),
+        ({"OPENAI_API_KEY": " "}, "offline", "offline"),
+        ({"OPENAI_API_KEY": "k", "OPENAI_BASE_URL": HOME}, "forecast", "simulate"),
+        ({"OPENAI_BASE_URL": HOME}, "forecast", "simulate"),
+        ({"OPENAI_BASE_URL": HOME, "EDAMAME_POLICY": " Panel"}, "panel", "panel"),
+    ],
+)
+def test_the_default_policy(environ, classic, duet):
+    settings = load_settings(environ=environ)
+    assert (settings.policy_for(), settings.policy_for(duet=True)) == (classic, duet)
+
+
+def test_forecast_does_not_play_duet():
+    with pytest.raises(SettingsError, match="classic only"):
+        Settings(policy="forecast").policy_for(duet=True)
+
+
+@pytest.mark.parametrize("packed", [True, False])
+@pytest.mark.parametrize("home", [HOME, None])
+def test_a_stored_key_goes_only_to_its_own_server(stored, packed, home):
+    file = stored(api_key="stored-key", base_url=home)
+    redirected = load_settings(
+        environ={"OPENAI_BASE_URL": ELSEWHERE}, file=file, packed=packed, warn=lambda _: None
+    )
+    expected = ("stored-key", home) if packed else (None, ELSEWHERE)
+    assert (redirected.api_key, redirected.base_url) == expected
+    given = load_settings({"base_url": ELSEWHERE}, environ={}, file=file, packed=packed)
+    assert given.api_key is None
+
+
+@pytest.mark.parametrize("packed", [True, False])
+def test_no_key_goes_to_the_default_server_when_its_address_is_unusable(stored, packed):
+    warnings = []
+    file = stored(base_url="localhost:8080")
+    environ = {"OPENAI_API_KEY": "exported-key"}
+    assert not load_settings(
+        environ=environ, file=file, packed=packed, warn=warnings.append
+    ).api_key
+    assert "base_url" in warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        *(("EDAMAME_WALL", value) for value in ("soon", "0", "-1", "nan", "inf", "1,5")),
+        ("EDAMAME_POLICY", "psychic"),
+        ("EDAMAME_MOVE_REQUESTS", "2.5"),
+        ("EDAMAME_NAMES", "maybe"),
+        ("EDAMAME_PRIMARY_MODEL", "two\nlines"),
+        ("OPENAI_BASE_URL", "localhost:8080"),
+        ("OPENAI_BASE_URL", "http://[broken"),
+    ],
+)
+def test_a_bad_value_is_an_error_or_a_warning_and_the_default(variable, value):
+    with pytest.raises(SettingsError, match=variable):
+        load_settings(environ={variable: value})
+    warnings = []
+    assert load_settings(environ={variable: value}, warn=warnings.append) == Settings()
+    assert len(warnings) == 1
+
+
+@pytest.mark.parametrize(
+    "environ",
+    [{"OPENAI_API_KEY": "sk-secret\u00e9"}, {"OPENAI_BASE_URL": "http://me:secret@127.0.0.1/v1"}],
+)
+def test_an_error_never_quotes_a_secret(environ):
+    with pytest.raises(SettingsError) as caught:
+        load_settings(environ=environ)
+    assert "secret" not in str(caught.value)
+
+
+def test_the_key_is_neither_shown_nor_stored_unasked():
+    settings = Settings(api_key="sk-secret", base_url=HOME)
+    assert "sk-secret" not in repr(settings) + json.dumps(settings.to_json())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_written_file_reads_back(stored, encoding):
+    settings = Settings("panel", "k", HOME, wall=2.5, banned=("caf\u00e9",), names=False)
+    file = stored(encoding, **settings.to_json(with_key=True))
+    assert load_settings(environ={"EDAMAME_SETTINGS": str(file)}) == settings
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"wall": }', "not valid JSON"),
+        ("[]", "one JSON object"),
+        ('{"version": 2}', "format version 2"),
+        ('{"wal": 3}', "wal in .* is not a setting"),
+        ('{"wall": true}', "number of seconds"),
+    ],
+)
+def test_a_bad_file_is_named(tmp_path, text, message):
+    file = tmp_path / "edamame.json"
+    file.write_text(text)
+    with pytest.raises(SettingsError, match=message):
+        load_settings(environ={}, file=file)
