@@ -12,6 +12,7 @@ from fallback.text import fold
 from ..game.views import ClueView
 from ..gates.legal import ClueLimits
 from ..gates.panel import Candidate, panel_gate, weigh
+from ..gates.value import doubt_about_partner
 from ..llm.prompts import ideas_question
 from ..llm.race import Rejection, persist
 from ..llm.replies import IdeasReply
@@ -118,7 +119,9 @@ class Panel:
         if known is None or known.candidate.proposal.number < self._limits.least_number:
             known = self._entries[fold(clue)] = _Entry(
                 replace(origin, proposal=proposal, rankings=(lexical.ranking(clue, view),)),
-                Candidate(proposal, lexical.readings(clue, view)),
+                Candidate(
+                    proposal, lexical.readings(clue, view), (), doubt_about_partner(view.history)
+                ),
                 Candidate(proposal, lexical.readings(clue, view, _UNHEARD_DOUBT)),
             )
         return known

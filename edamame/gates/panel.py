@@ -19,6 +19,8 @@ _NEXT_PLACE = 0.3
 _TELLING_PLACES = 6
 # Model and lexicon know much the same things, so beside a model the lexicon counts in part.
 _LEXICON_POWER = 0.5
+# The chance that the partner follows the model listeners at all.
+_LIKE_A_MODEL = 0.9
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Candidate:
     proposal: Proposal
     readings: Sequence[Reading]
     rankings: Sequence[Sequence[str]] = ()
+    doubt: float = 0.0  # from 0 to 1: how far the partner has shown itself unlike the listeners
 
 
 def panel_gate(
@@ -49,7 +52,7 @@ def weigh(
     """One candidate at its best number, which the evidence may put above the one proposed."""
     if problem := objection(candidate.proposal, key, limits):
         return reject(problem)
-    appraisals = appraise(blend(candidate.readings, candidate.rankings), board_of(key), stakes)
+    appraisals = appraise(blend(candidate), board_of(key), stakes)
     best = max(appraisals[limits.least_number - 1 :], key=lambda appraisal: appraisal.value)
     reason = (
         f"For {best.number} it finds {best.expected_hits:.1f} on average, "
@@ -59,21 +62,30 @@ def weigh(
     return replace(decision, value=best.value, assassin_chance=best.assassin_chance)
 
 
-def blend(readings: Sequence[Reading], rankings: Sequence[Sequence[str]]) -> list[Reading]:
-    """Each of the lexicon's readings fused with each model's ranking, or alone if there is none."""
-    orders = [order for ranking in rankings if (order := find_cards(ranking, readings[0].chances))]
+def blend(candidate: Candidate) -> list[Reading]:
+    """Partners who read the clue as a model and the lexicon do together, or as the lexicon does."""
+    readings = candidate.readings
+    orders = [find_cards(ranking, readings[0].chances) for ranking in candidate.rankings]
+    orders = [order for order in orders if order]
+    like_a_model = _LIKE_A_MODEL * (1 - candidate.doubt / 2) if orders else 0.0
+    trust = 1 - candidate.doubt / 2
     return [
-        Reading(reading.weight / len(orders), fuse(reading.chances, order))
-        for order in orders
-        for reading in readings
-    ] or list(readings)
+        *(Reading(weight * (1 - like_a_model), chances) for weight, chances in readings),
+        *(
+            Reading(weight * like_a_model / len(orders), fuse(chances, order, trust))
+            for order in orders
+            for weight, chances in readings
+        ),
+    ]
 
 
-def fuse(chances: Mapping[str, float], order: Sequence[str]) -> dict[str, float]:
+def fuse(
+    chances: Mapping[str, float], order: Sequence[str], trust: float = 1.0
+) -> dict[str, float]:
     """First-guess chances from the lexicon's chances and a model's order of the same cards."""
     places = {card: place for place, card in enumerate(order[:_TELLING_PLACES])}
     pulls = {
-        card: chance**_LEXICON_POWER * _NEXT_PLACE ** places.get(card, _TELLING_PLACES)
+        card: chance**_LEXICON_POWER * _NEXT_PLACE ** (trust * places.get(card, _TELLING_PLACES))
         for card, chance in chances.items()
     }
     total = sum(pulls.values())

@@ -113,5 +113,5 @@ def test_at_most_one_clue_passes_and_none_is_worth_more(pool):
 
 @given(candidates)
 def test_the_evidence_blends_into_one_distribution(one):
-    readings = blend(one.readings, one.rankings)
+    readings = blend(one)
     assert sum(r.weight * sum(r.chances.values()) for r in readings) == pytest.approx(1)
