@@ -41,18 +41,18 @@ class Desk:
         started = time.perf_counter()
         try:
             value = _as_move(callback, self._call(callback, request["arguments"]))
+            seconds = time.perf_counter() - started
+            changed = [name for name, own in self._lists.items() if own != request[name]]
+            moved = callback in ("get_clue", "get_answer")
+            trace = getattr(self._agent, "last_trace", None) if moved else None
         except _Malformed as error:
             return _foul("malformed move", str(error))
         except SystemExit as error:
             return _foul("exit", f"{callback} called exit({error.code!r}).")
         except Exception as error:
             return _foul("crash", f"{callback} raised {describe(error)}")
-        seconds = time.perf_counter() - started
-        for name, own in self._lists.items():
-            if own != request[name]:
-                return _foul("changed the board", f"{callback} changed the engine's {name} list.")
-        moved = callback in ("get_clue", "get_answer")
-        trace = getattr(self._agent, "last_trace", None) if moved else None
+        if changed:
+            return _foul("changed the board", f"{callback} changed the engine's {changed[0]} list.")
         return {"value": value, "seconds": seconds, "trace": trace}
 
     def close(self) -> None:
@@ -78,12 +78,15 @@ class Desk:
 
 
 def describe(error: BaseException) -> str:
-    text = traceback.format_exception_only(type(error), error)[-1].strip()
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [f for f in frames if f.filename != __file__ and "importlib" not in f.filename]
-    return (
-        f"{text} ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else text
-    )
+    """The error, and the agent's own last line before it: a library's would not help its author."""
+    text = "".join(traceback.format_exception_only(type(error), error)).strip()
+    libraries = (__file__, "<", str(Path(os.__file__).parent))
+    theirs = [
+        f" ({Path(frame.filename).name}, line {frame.lineno})"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith(libraries) and "-packages" not in frame.filename
+    ]
+    return " ".join(text.split()) + "".join(theirs[-1:])
 
 
 def _foul(kind: str, reason: str) -> Message:

@@ -32,6 +32,9 @@ _RUN_DESK = (
     "import sys; del sys.path[0]; import runpy; runpy.run_path(sys.argv[1], None, '__main__')"
 )
 
+# Sets come in one order in every child, and the framework's checkout gains no files.
+_CHILD_DEFAULTS = {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1"}
+
 _idle: list[_Child] = []
 _idle_lock = threading.Lock()
 
@@ -105,7 +108,7 @@ class _Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=folders[0],  # agents open their data by paths from there
-            env={**os.environ, "PYTHONIOENCODING": player.encoding, "PYTHONDONTWRITEBYTECODE": "1"},
+            env={**_CHILD_DEFAULTS, **os.environ, "PYTHONIOENCODING": player.encoding},
             start_new_session=True,  # Ctrl-C is for the engine, and must not look like a crash
         )
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()

@@ -153,7 +153,8 @@ class Match:
             raise IllegalMove(f"The number must be from 0 (unlimited) to {most}.")
         check = self.check_clue(clue, referee=True)
         if not check.legal:
-            raise IllegalMove(check.reason)
+            strict = not check.certain and self.judge.rules == "strict"
+            raise IllegalMove(check.reason + (" Strict rules refuse a doubt." if strict else ""))
         doubt = "" if check.certain else check.reason
         return self._play(Move(seat, "clue", clue.strip(), number, doubt=doubt))
 
@@ -211,6 +212,9 @@ class Match:
                         callbacks.show_board(seat)
                 except Breach as breach:
                     self._call_foul(seat, breach)
+                except BaseException:
+                    self.close()
+                    raise
                 if self.over:
                     return
         callbacks.follow(game, self.record.moves)  # setting up is no part of the first move's time

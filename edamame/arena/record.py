@@ -187,7 +187,7 @@ def after(game: Game, move: Move) -> Game:
 def was_rejected(attempt: Attempt) -> bool:
     """Found wanting, unlike a panel's runner-up, which only met a better clue."""
     decision = attempt.decision
-    return bool(decision and decision.verdict == "reject" and "Runner-up" not in decision.reason)
+    return bool(decision and decision.verdict == "reject" and not decision.runner_up)
 
 
 def _without_blanks(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from ..trace import Trace
 from .players import CLASSIC_SEATS, DUET_SEATS
 from .record import FORMAT, VERSION, Foul, Game, Move, Record, Seated, after
 
-_LARGEST_FILE = 1_000_000_000
+_LONGEST_HEADER = 1_000_000
 
 _Shape = TypeVar("_Shape")
 _adapters: dict[type, TypeAdapter[Any]] = {}
@@ -71,21 +71,25 @@ def load_record(path: Path, number: int = 1) -> Record:
 
 def stored_games(path: Path) -> Iterator[dict[str, Any]]:
     """The unchecked JSON of each game in a file, in order."""
-    text = read_text(path, max_bytes=_LARGEST_FILE).strip()
-    whole = _object(text)
-    lines = [text] if whole is not None else text.split("\n")
-    found = False
-    for number, line in enumerate(lines, 1):
+    found, damaged = False, 0
+    for number, line in enumerate(_lines(path), 1):
+        if not line.strip():
+            continue
+        if damaged:
+            break
         data = _object(line)
-        if data is None and line.strip() and not (found and number == len(lines)):
-            # A last line cut short is a run that was killed; its other games are whole.
-            place = f"line {number} is damaged" if found or number > 1 else "it is not whole JSON"
-            raise InputError(f"{path}: not a saved game or an arena's results: {place}.")
-        if data is not None and (game := data.get("record", data)) and _is_game(game):
+        if data is None:
+            damaged = number
+        elif _is_game(game := data.get("record", data)):
             found = True
             yield game
-    if not found:
-        raise InputError(f"{path}: holds no games.")
+    else:
+        if found:
+            return  # a last line that is cut short is a killed run's; its other games are whole
+    if damaged > 1:
+        raise InputError(f"{path}: line {damaged} is damaged.")
+    problem = "it is not whole JSON" if damaged else "it holds no games"
+    raise InputError(f"{path} is not a saved game or an arena's results: {problem}.")
 
 
 def whole_game(text: str) -> Record:
@@ -142,6 +146,24 @@ def _start(stored: _Stored) -> Game:
         rules = stored.duet
         return DuetGame(stored.words, stored.keys, rules, rules.tokens, side=stored.first)
     raise InputError("The record is damaged: no game deals this key.")
+
+
+def _lines(path: Path) -> Iterator[str]:
+    """A results file can be huge, so it is streamed. A saved game counts as one line."""
+    if _starts_with_a_whole_line(path):
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            yield from file
+        return
+    text = read_text(path)  # it knows the other encodings, and explains what cannot be read
+    yield from [text] if _object(text) is not None else text.split("\n")
+
+
+def _starts_with_a_whole_line(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return _object(file.readline(_LONGEST_HEADER).decode("utf-8-sig")) is not None
+    except (OSError, ValueError):
+        return False
 
 
 def _is_game(data: object) -> bool:

@@ -36,6 +36,8 @@ class Bootstrap:
             drawn = np.bincount(rng.integers(self.boards, size=self.boards), minlength=self.boards)
             figures.append(figure(drawn[self._board_of_row].astype(np.float64)))
         low, high = np.nanpercentile(figures, (2.5, 97.5)).tolist()
+        if low == high:  # such as 3 caught of 3: resampling cannot tell how sure that is
+            return Interval(estimate, -math.inf, math.inf)
         return Interval(estimate, low, high)
 
     def mean(self, values: ArrayLike) -> Interval:

@@ -1,0 +1,1 @@
+"""Tournaments: many seeded games, their results file, and what they show."""

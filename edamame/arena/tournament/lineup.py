@@ -1,0 +1,176 @@
+"""Who plays what: a tournament, and the description of it that heads its results file."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, NamedTuple, Optional
+
+from pydantic import BaseModel, Field
+
+from fallback.textfile import InputError
+
+from ... import __version__
+from ...game.classic import ClassicGame, other_team
+from ...game.duet import DuetGame, DuetRules
+from ...game.pool import default_pool
+from ...game.views import Mode
+from ..judge import Judge
+from ..record import Game
+from .contestants import Contestant
+from .faults import Faults
+
+# An entry is under test, and a baseline is what it is compared with. Company is only there to
+# play: Blue when two teams have no baseline, or Duet's other player.
+TeamRole = Literal["entry", "baseline", "company"]
+
+
+class Fixture(NamedTuple):
+    """One game: a team, by its place in the list, on one side of one board."""
+
+    seed: int
+    team: int
+    side: str
+
+    def __str__(self) -> str:
+        return f"seed {self.seed}"
+
+
+class TeamSetup(BaseModel):
+    role: TeamRole
+    codemaster: str
+    guesser: str
+    details: dict[str, dict[str, Any]]
+
+
+class Setup(BaseModel):
+    """Everything that changes a result, and no key. Games mix only when all of it is equal."""
+
+    edamame: str
+    mode: Mode
+    teams: list[TeamSetup] = Field(min_length=1)
+    pool: str
+    rules: str
+    time_limit: Optional[float] = Field(gt=0, allow_inf_nan=False)
+    duet: Optional[dict[str, Any]]
+    faults: Optional[dict[str, float]]
+    stop_early: bool
+
+    def places(self, role: TeamRole) -> list[int]:
+        return [place for place, team in enumerate(self.teams) if team.role == role]
+
+    def name(self, place: int) -> str:
+        """Distinct even when an entry meets itself."""
+        names = [
+            team.codemaster
+            if team.codemaster == team.guesser
+            else f"{team.codemaster} + {team.guesser}"
+            for team in self.teams
+        ]
+        twins = names[:place].count(names[place])
+        return f"{names[place]} #{twins + 1}" if twins else names[place]
+
+    def fixtures(self, seed: int) -> list[Fixture]:
+        """The games on one board."""
+        entries, baseline = self.places("entry"), self.places("baseline")
+        if self.mode == "two-team":
+            sides = ("Red", "Blue") if baseline else ("Red",)
+            return [Fixture(seed, team, side) for team in entries for side in sides]
+        side = "A" if self.mode == "duet" else "Red"
+        return [Fixture(seed, team, side) for team in (*entries, *baseline)]
+
+    def seating(self, fixture: Fixture) -> dict[str, int]:
+        """The team on each side."""
+        if self.mode == "duet":
+            return {"A": fixture.team, "B": [*self.places("company"), fixture.team][0]}
+        if self.mode == "single-team":
+            return {"Red": fixture.team}
+        rival = [*self.places("baseline"), *self.places("company"), fixture.team][0]
+        return {fixture.side: fixture.team, other_team(fixture.side): rival}
+
+    def difference(self, other: Setup) -> str:
+        """The first setting in which they differ, with both values; empty if there is none."""
+        ours, theirs = (dict(_leaves(setup.model_dump(mode="json"))) for setup in (self, other))
+        for name in {**ours, **theirs}:
+            if ours.get(name) != theirs.get(name):
+                return f"{name} is {ours.get(name, 'not set')}, not {theirs.get(name, 'unset')}"
+        return ""
+
+
+@dataclass(frozen=True)
+class Team:
+    codemaster: Contestant
+    guesser: Contestant
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """Every entry plays every board. Each is compared with the baseline, if there is one."""
+
+    mode: Mode
+    entries: Sequence[Team]
+    baseline: Team | None = None
+    company: Team | None = None  # without any, an entry takes the other side too
+    stop_early: bool = False
+    pool: Sequence[str] = field(default_factory=default_pool)
+    duet: DuetRules = field(default_factory=DuetRules)
+    judge: Judge = field(default_factory=Judge)
+    faults: Faults | None = None
+
+    def __post_init__(self) -> None:
+        if self.stop_early and self.baseline is None:
+            raise InputError("--stop-early needs a comparison; name the other entry with --versus.")
+
+    @property
+    def teams(self) -> list[tuple[TeamRole, Team]]:
+        teams: list[tuple[TeamRole, Team | None]] = [("entry", team) for team in self.entries]
+        teams += [("baseline", self.baseline), ("company", self.company)]
+        return [(role, team) for role, team in teams if team]
+
+    @property
+    def models(self) -> list[str]:
+        seats = (seat for _, team in self.teams for seat in (team.codemaster, team.guesser))
+        return sorted({model for seat in seats for model in seat.models})
+
+    def deal(self, seed: int) -> Game:
+        if self.mode == "duet":
+            return DuetGame.deal(seed, self.pool, rules=self.duet)
+        return ClassicGame.deal(seed, self.pool, single_team=self.mode == "single-team")
+
+    def setup(self) -> Setup:
+        digest = hashlib.sha256("\n".join(self.pool).encode()).hexdigest()[:12]
+        return Setup(
+            edamame=__version__,
+            mode=self.mode,
+            teams=[
+                TeamSetup(
+                    role=role,
+                    codemaster=team.codemaster.name,
+                    guesser=team.guesser.name,
+                    details={
+                        "codemaster": dict(team.codemaster.details),
+                        "guesser": dict(team.guesser.details),
+                    },
+                )
+                for role, team in self.teams
+            ],
+            pool=f"{len(self.pool)} words ({digest})",
+            rules=self.judge.rules,
+            time_limit=self.judge.time_limit,
+            duet=asdict(self.duet) if self.mode == "duet" else None,
+            faults=asdict(self.faults) if self.faults else None,
+            stop_early=self.stop_early,
+        )
+
+
+def _leaves(data: dict[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in data.items():
+        if not path and name == "teams":
+            yield "the number of teams", len(value)
+            for place, team in enumerate(value, 1):
+                yield from _leaves(team, f"team {place} ")
+        elif isinstance(value, dict):
+            yield from _leaves(value, path if name == "details" else f"{path}{name} ")
+        elif value is not None:
+            yield f"{path}{name}", value

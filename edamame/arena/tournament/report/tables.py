@@ -1,0 +1,244 @@
+"""A summary in words and tables of plain text, for the terminal and the page alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...plots import duration
+from ...stats import Interval, proportion
+from ..summary import Summary
+from ..tally import PERCENTILES
+
+_MODES = {"single-team": "Single-team track", "two-team": "Two-team track", "duet": "Duet"}
+_NOTHING = "-"
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+
+
+def title(summary: Summary) -> str:
+    spans = [f"{low} to {high}" if high > low else str(low) for low, high in summary["seeds"]]
+    seeds = ", ".join(spans[:4]) + (f" and {len(spans) - 4} more ranges" if spans[4:] else "")
+    single = len(spans) == 1 and " " not in seeds
+    boards = f"seed{'' if single else 's'} {seeds}" if spans else "no games"
+    return f"{_MODES[summary['mode']]}, {boards}"
+
+
+def remarks(summary: Summary) -> Iterator[str]:
+    """What a reader should know before the figures."""
+    if summary["stopped"]:
+        yield summary["stopped"]
+    if faults := summary["settings"]["faults"]:
+        names = {"busy": "429", "latency": f"latency of {faults.get('delay', 0):g} s"}
+        rates = [f"{names.get(n, n)} {r:.0%}" for n, r in faults.items() if r and n != "delay"]
+        yield f"Faults were injected into model requests: {', '.join(rates) or 'none'}."
+
+
+def verdict(comparison: Mapping[str, Any]) -> tuple[str, str]:
+    """The finding in one sentence, and the figures behind it."""
+    entry, baseline, boards = (comparison[name] for name in ("entry", "baseline", "boards"))
+    finding = f"{entry} is {comparison['verdict']} than {baseline}."
+    if comparison["verdict"] == "noise":
+        finding = f"No clear difference between {entry} and {baseline}: the result is noise."
+    differences = "; ".join(
+        f"{name} {Interval(**interval).text('+.1%' if name == 'win rate' else '+.2f')}"
+        for name, interval in comparison["differences"].items()
+    )
+    kind = "95% intervals that allow for early stopping" if comparison["sequential"] else "95%"
+    return finding, (
+        f"{entry} minus {baseline} on {counted(boards, 'board')}, "
+        f"{comparison['tied_boards']} of them tied ({kind}): {differences}."
+    )
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def dollars(cost: float | None) -> str:
+    return "no price" if cost is None else f"${cost:,.{4 if 0 < cost < 1 else 2}f}"
+
+
+def interval(team: Mapping[str, Any], name: str) -> str:
+    figure = team.get("intervals", {}).get(name)
+    return Interval(**figure).text(".1%" if "rate" in name else ".2f") if figure else _NOTHING
+
+
+def scored_teams(summary: Summary) -> list[dict[str, Any]]:
+    return [team for team in summary["teams"] if team["games"]]
+
+
+def results(summary: Summary) -> list[Table]:
+    teams = scored_teams(summary)
+    columns = {
+        "single-team": {"Mean score": "score", "Win rate": "win_rate"},
+        "two-team": {"Win rate": "win_rate", "Clues to win": "clues_to_win"},
+        "duet": {"Win rate": "win_rate", "Agents found": "agents_found"},
+    }[summary["mode"]]
+    note = "95% intervals in brackets."
+    if summary["mode"] == "single-team":
+        note += " The score is clues given, or 25 for a loss: lower is better."
+    for team in summary["teams"]:
+        if team["role"] == "company":
+            note += f" {'Player B' if summary['mode'] == 'duet' else 'Blue'} is {team['name']}."
+    rows = [
+        [
+            t["name"],
+            f"{t['games']:,}",
+            f"{t['wins']:,}",
+            *(interval(t, n) for n in columns.values()),
+        ]
+        for t in teams
+    ]
+    tables = [Table("Results", ["Team", "Games", "Wins", *columns], rows, note)]
+    if summary["mode"] == "duet":
+        tables.append(_duet(teams))
+    return _filled(tables)
+
+
+def matrix_measure(summary: Summary) -> str:
+    return "score" if summary["mode"] == "single-team" else "win_rate"
+
+
+def matrix(summary: Summary) -> tuple[list[str], dict[str, list[dict[str, Any]]]]:
+    """The guessers, and each codemaster's team with each of them. Empty for a single entry."""
+    entries = [team for team in summary["teams"] if team["role"] == "entry"]
+    pairs = {(team["codemaster"], team["guesser"]): team for team in entries}
+    codemasters, guessers = (list(dict.fromkeys(names)) for names in zip(*pairs))
+    if not 1 < len(pairs) == len(codemasters) * len(guessers):
+        return [], {}
+    return guessers, {row: [pairs[row, guesser] for guesser in guessers] for row in codemasters}
+
+
+def cross_play(summary: Summary) -> list[Table]:
+    guessers, rows = matrix(summary)
+    measure = matrix_measure(summary)
+    cells = [[name, *(interval(team, measure) for team in teams)] for name, teams in rows.items()]
+    note = f"{'Mean score' if measure == 'score' else 'Win rate'}, with a guesser in each column."
+    return _filled([Table("Cross-play", ["Codemaster", *guessers], cells, note)])
+
+
+def details(summary: Summary) -> list[Table]:
+    teams = summary["teams"]
+    tables = [
+        _counts("Losses by cause", scored_teams(summary), "losses_by_cause"),
+        _accuracy(teams),
+        _counts("Gate verdicts", teams, "gate_verdicts"),
+        _moves(teams),
+        _troubles(teams),
+        _usage(summary),
+    ]
+    return _filled(tables)
+
+
+def rulings(summary: Summary) -> list[Table]:
+    fouls = [
+        [str(foul["seed"]), f"{foul['player']} ({foul['seat']})", foul["kind"], foul["reason"]]
+        for foul in summary["fouls"]
+    ]
+    doubts = [
+        [str(doubt[name]) for name in ("first_seed", "player", "clue", "times", "reason")]
+        for doubt in summary["doubtful_clues"]
+    ]
+    columns = ["Seed", "Player", "Clue", "Times", "Doubt"]
+    return _filled(
+        [
+            Table("Disqualifications", ["Seed", "Player", "Foul", "What happened"], fouls),
+            Table("Doubtful clues", columns, doubts, "These were allowed, and are not counted."),
+        ]
+    )
+
+
+def seats(teams: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    for team in teams:
+        for job, seat in team["seats"].items():
+            yield f"{team['name']}, {job}" if len(teams) > 1 else job, seat
+
+
+def _duet(teams: Sequence[Mapping[str, Any]]) -> Table:
+    shares = {
+        "Won in normal time": "wins_in_normal_time",
+        "Won in sudden death": "wins_in_sudden_death",
+        "Sudden death came": "sudden_deaths",
+        "Assassin hits": "assassin_hits",
+    }
+    rows = [
+        [label, *(proportion(team[name], team["games"]).text(".1%") for team in teams)]
+        for label, name in shares.items()
+    ]
+    for label, name in (("Turns", "turns"), ("Agents never clued", "agents_never_clued")):
+        rows.append([label, *(interval(team, name) for team in teams)])
+    rows.append(["Rejected clues", *(f"{team['gate_verdicts']['reject']:,}" for team in teams)])
+    columns = ["", *(team["name"] for team in teams)]
+    if len(teams) > len(rows) // 2:  # many teams read better downwards
+        columns, *rows = map(list, zip(columns, *rows))
+    return Table("How the games went", columns, rows if teams else [])
+
+
+def _counts(name: str, teams: Sequence[Mapping[str, Any]], field: str) -> Table:
+    kinds = list(dict.fromkeys(kind for team in teams for kind, n in team[field].items() if n))
+    rows = [[t["name"], *(f"{t[field].get(kind, 0):,}" for kind in kinds)] for t in teams]
+    return Table(name, ["Team", *map(str.capitalize, kinds)], rows if kinds else [])
+
+
+def _accuracy(teams: Sequence[Mapping[str, Any]]) -> Table:
+    def cell(counts: Mapping[str, int] | None) -> str:
+        if counts is None:
+            return _NOTHING
+        return f"{counts['hits'] / counts['guesses']:.0%} of {counts['guesses']:,}"
+
+    positions = sorted({position for team in teams for position in team["guess_accuracy"]})
+    rows = [[t["name"], *(cell(t["guess_accuracy"].get(p)) for p in positions)] for t in teams]
+    columns = ["Team", *map(str.capitalize, positions)]
+    return Table("Guess accuracy by position in the turn", columns, rows if positions else [])
+
+
+def _moves(teams: Sequence[Mapping[str, Any]]) -> Table:
+    rows = [
+        [
+            name,
+            ", ".join(f"{source} {n:,}" for source, n in seat["sources"].items()) or "its own",
+            *map(duration, seat["seconds"].values()),
+        ]
+        for name, seat in seats(teams)
+        if seat["seconds"]
+    ]
+    return Table("Sources and latency", ["Seat", "Played from", *PERCENTILES], rows)
+
+
+def _troubles(teams: Sequence[Mapping[str, Any]]) -> Table:
+    rows = [
+        [name, kind, f"{seat[total]:,}", "{} ({:,})".format(*next(iter(seat[reasons].items())))]
+        for name, seat in seats(teams)
+        for kind, total, reasons in (
+            ("fallbacks", "fallbacks", "fallback_reasons"),
+            ("failed requests", "failed_requests", "failure_reasons"),
+        )
+        if seat[total]
+    ]
+    return Table("Trouble with models", ["Seat", "What", "Times", "Commonest cause"], rows)
+
+
+def _usage(summary: Summary) -> Table:
+    counts = ("requests", "prompt_tokens", "completion_tokens")
+    rows = [
+        [team["name"], used["model"], *(f"{used[n]:,}" for n in counts), dollars(used["cost"])]
+        for team in summary["teams"]
+        for used in team["usage"]
+    ]
+    note = f"{summary['tokens']:,} tokens in all, for {dollars(summary['cost'])}."
+    if summary["cost"] is None:
+        note = f"{summary['tokens']:,} tokens in all. For the cost, add --price MODEL=IN/OUT."
+    columns = ["Team", "Model", "Requests", "Tokens in", "Tokens out", "Cost"]
+    return Table("Tokens and cost", columns, rows, note)
+
+
+def _filled(tables: list[Table]) -> list[Table]:
+    return [table for table in tables if table.rows]

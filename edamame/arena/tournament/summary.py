@@ -1,0 +1,114 @@
+"""What a tournament shows, as one JSON object. The terminal and the HTML report both read it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ..players import JOBS, job_of, side_of
+from .budget import Prices
+from .comparison import Comparison
+from .lineup import Setup
+from .results import Played
+from .tally import Conduct, Outcomes
+
+FORMAT = "edamame-summary"
+VERSION = 1
+
+Summary = dict[str, Any]
+
+
+class Scoreboard:
+    def __init__(self, setup: Setup) -> None:
+        self.comparison = Comparison(setup)
+        self._setup = setup
+        self._entries = Outcomes()
+        self._outcomes = [Outcomes() for _ in setup.teams]
+        self._conduct = [Conduct() for _ in setup.teams]
+        self._seeds: set[int] = set()
+        self._fouls: list[dict[str, Any]] = []
+        self._doubts: Counter[tuple[str, str]] = Counter()
+        self._first_doubts: dict[tuple[str, str], tuple[int, str]] = {}
+
+    def add(self, played: Played) -> None:
+        fixture, record = played
+        result = record.result
+        seating = self._setup.seating(fixture)
+        self._seeds.add(fixture.seed)
+        self.comparison.add(fixture, result)
+        if self._setup.teams[fixture.team].role == "entry":
+            self._entries.add(record, result, fixture.side)
+        for side, team in seating.items():
+            self._conduct[team].add(record, side)
+            if side == fixture.side or (self._setup.mode == "two-team" and team != fixture.team):
+                self._outcomes[team].add(record, result, side)
+        for foul in record.fouls:
+            team = seating.get(side_of(foul.seat), fixture.team)
+            player = getattr(self._setup.teams[team], job_of(foul.seat))
+            self._fouls.append({**vars(foul), "player": player, "team": self._setup.name(team)})
+        for move in record.doubts:
+            clue = (self._setup.teams[seating[side_of(move.seat)]].codemaster, move.word)
+            self._doubts[clue] += 1
+            first = (fixture.seed, move.doubt)
+            self._first_doubts[clue] = min(first, self._first_doubts.get(clue, first))
+
+    def summary(self, prices: Prices, stopped: str = "") -> Summary:
+        setup = self._setup
+        duet = setup.mode == "duet"
+        teams = [
+            {
+                "name": setup.name(place),
+                **team.model_dump(exclude={"details"}),
+                **self._outcomes[place].to_json(duet=duet),
+                **self._conduct[place].to_json(prices),
+            }
+            for place, team in enumerate(setup.teams)
+        ]
+        usage = [used for team in teams for used in team["usage"]]
+        costs = [used["cost"] for used in usage]
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "warnings": [warning for team in teams for warning in _warnings(team)],
+            "mode": setup.mode,
+            "seeds": _ranges(self._seeds),
+            "stopped": stopped,
+            **self._entries.totals(duet=duet),
+            "disqualifications": len(self._fouls),
+            "rejected_clues": sum(team["gate_verdicts"]["reject"] for team in teams),
+            "requests": sum(used["requests"] for used in usage),
+            "tokens": sum(used["prompt_tokens"] + used["completion_tokens"] for used in usage),
+            "cost": None if None in costs else sum(costs),
+            "comparisons": self.comparison.to_json(),
+            "teams": teams,
+            "fouls": sorted(self._fouls, key=lambda foul: (foul["seed"], str(foul))),
+            "doubtful_clues": [
+                {"player": player, "clue": clue, "times": self._doubts[player, clue]}
+                | {"first_seed": seed, "reason": reason}
+                for (player, clue), (seed, reason) in sorted(self._first_doubts.items())
+            ],
+            "settings": setup.model_dump(mode="json"),
+        }
+
+
+def _warnings(team: dict[str, Any]) -> Iterator[str]:
+    for job in JOBS:
+        seat = team["seats"][job]
+        decisions = sum(seat["sources"].values())
+        if 2 * seat["fallbacks"] > decisions:
+            yield (
+                f"The {job} {team[job]} mostly played its fallback: {seat['fallbacks']} of "
+                f"{decisions} moves. These figures do not measure its model. "
+                f"Commonest cause: {next(iter(seat['fallback_reasons']))}"
+            )
+
+
+def _ranges(seeds: Iterable[int]) -> list[list[int]]:
+    ranges: list[list[int]] = []
+    for seed in sorted(seeds):
+        if ranges and ranges[-1][1] == seed - 1:
+            ranges[-1][1] = seed
+        else:
+            ranges.append([seed, seed])
+    return ranges

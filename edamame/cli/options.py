@@ -1,0 +1,28 @@
+"""Ways to declare and check a flag."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import typer
+
+from fallback.textfile import InputError
+
+
+def option(text: str, metavar: str, panel: str | None = None, *names: str) -> Any:
+    return typer.Option(
+        *names, help=text, metavar=metavar, show_default=False, rich_help_panel=panel
+    )
+
+
+def switch(flag: str, text: str, panel: str | None = None) -> Any:
+    return typer.Option(flag, help=text, rich_help_panel=panel)
+
+
+def choice(flag: str, given: str, choices: Sequence[str]) -> str:
+    """The choice that the text names, in any case."""
+    spellings = {name.lower(): name for name in choices}
+    if given.strip().lower() not in spellings:
+        raise InputError(f"{flag} must be one of {', '.join(choices)}, not {given!r:.60}.")
+    return spellings[given.strip().lower()]
