@@ -1,0 +1,1 @@
+"""The browser game: a local server, and the page that it serves."""

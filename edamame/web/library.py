@@ -1,0 +1,114 @@
+"""The games in the data folder, and those of the files last opened for replay."""
+
+from __future__ import annotations
+
+import secrets
+import threading
+from pathlib import Path
+
+from fallback.textfile import InputError
+
+from ..arena.judge import Judge
+from ..arena.match import Match
+from ..arena.players import Ours
+from ..arena.record import Record
+from ..arena.record_file import stored_games
+from ..game.pool import normal_seed
+from ..settings import Settings
+from . import limits
+from .files import read_upload
+from .limits import Refusal
+from .provider import Provider
+from .setup import Setup, random_seed
+from .table import State, Table
+from .wordlists import WordLists
+
+_OPEN_FILES = 3
+
+
+class Library:
+    def __init__(self, folder: Path, provider: Provider, wordlists: WordLists) -> None:
+        self._folder = folder
+        self._provider = provider
+        self._wordlists = wordlists
+        self._tables: dict[str, Table] = {}
+        self._files: dict[str, list[Record]] = {}
+        self._adding = threading.Lock()
+
+    def get(self, game_id: str) -> Table:
+        if not (game_id.isalnum() and len(game_id) <= 32):
+            raise Refusal(404, "There is no such game.")
+        if table := self._tables.get(game_id):
+            return table
+        return self._tables.setdefault(game_id, Table(self._path(game_id), self._provider))
+
+    def all(self) -> tuple[list[tuple[Table, State]], list[str]]:
+        """The games, latest first, and a line for each file that cannot be read."""
+        games, problems = [], []
+        for path in sorted(self._folder.glob("*.json")):
+            try:
+                table = self.get(path.stem)
+                games.append((table, table.moment().state))
+            except InputError as error:
+                problems.append(f"A saved game is left out: {error}.")
+            except Refusal:
+                if path.exists():
+                    problems.append(f"{path} is left out: name it with letters and digits only.")
+        return sorted(games, key=lambda game: -game[0].saved_at), problems
+
+    def create(self, setup: Setup) -> Table:
+        policies = self._provider.policies(duet=setup.duet)
+        if setup.policy and setup.policy not in policies:
+            need = "" if self._provider.settings.has_model else " The others need a model."
+            raise InputError(f"The policies for this game are: {', '.join(policies)}.{need}")
+        words = self._wordlists.named(setup.wordlist) if setup.wordlist else None
+        if words and setup.wordlist_digest not in ("", words.digest):
+            raise InputError(f"Your list “{words.name}” has other words than this link's list.")
+        settled = {
+            "seed": setup.seed or random_seed(),
+            "policy": setup.policy or policies[0],
+            "wordlist_digest": words.digest if words else "",
+        }
+        setup = setup.model_copy(update=settled)
+        match = Match(
+            setup.deal(words.words if words else None),
+            setup.players(Ours(Settings(policy=setup.policy))),
+            seed=normal_seed(setup.seed),
+            judge=Judge(None, setup.rules),
+        )
+        game_id = secrets.token_hex(8)
+        with self._adding:
+            self._require_room()
+            State(setup, match.record).save(self._path(game_id))
+        return self.get(game_id)
+
+    def delete(self, game_id: str) -> None:
+        self.get(game_id).delete()
+        self._tables.pop(game_id, None)
+
+    def open_file(self, data: bytes) -> str:
+        records = read_upload(data, lambda path: list(map(Record.from_json, stored_games(path))))
+        file_id = secrets.token_hex(8)
+        with self._adding:
+            self._files = dict([*self._files.items(), (file_id, records)][-_OPEN_FILES:])
+        return file_id
+
+    def file(self, file_id: str) -> list[Record]:
+        records = self._files.get(file_id)
+        if records is None:
+            raise Refusal(404, "That file is no longer open. Open it again from Saved games.")
+        return records
+
+    def _require_room(self) -> None:
+        if len(list(self._folder.glob("*.json"))) < min(limits.OPEN_GAMES, limits.SAVED_GAMES):
+            return
+        games = self.all()[0]
+        if sum(not state.record.over for _, state in games) >= limits.OPEN_GAMES:
+            raise Refusal(
+                429, f"The limit is {limits.OPEN_GAMES} unfinished games. Finish or delete one."
+            )
+        if len(games) >= limits.SAVED_GAMES:
+            raise Refusal(429, f"The limit is {limits.SAVED_GAMES:,} saved games. Delete one.")
+
+    def _path(self, game_id: str) -> Path:
+        return self._folder / f"{game_id}.json"

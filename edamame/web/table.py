@@ -1,0 +1,224 @@
+"""One game on the server. A move is played on a copy, saved, and only then shown."""
+
+from __future__ import annotations
+
+import threading
+from concurrent.futures import Future
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, Optional
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from fallback.textfile import InputError
+
+from ..arena.match import Match
+from ..arena.players import Ours
+from ..arena.record import Record
+from ..game.moves import IllegalMove
+from ..settings import Settings
+from ..trace import Pick, Usage
+from .files import FileFormat
+from .limits import Refusal
+from .progress import Progress
+from .provider import Provider
+from .setup import Setup
+
+Action = Literal["clue", "guess", "stop", "pass", "advance", "let", "retry", "lexicon", "offline"]
+
+
+class MoveRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    version: int
+    action: Action
+    clue: str = Field("", max_length=200)
+    number: int = 1
+    word: str = Field("", max_length=200)
+
+
+class _Stored(BaseModel):
+    setup: Setup
+    moves_made: int
+    offer: Optional[Pick]
+    referee: tuple[Usage, ...]
+    record: dict[str, Any]
+
+
+_FORMAT = FileFormat("edamame-table", 1, TypeAdapter(_Stored))
+
+
+@dataclass(frozen=True)
+class State:
+    setup: Setup
+    record: Record
+    version: int = 0
+    offer: Pick | None = None  # the partner's next guess in sudden death
+    referee: tuple[Usage, ...] = ()  # rulings on a person's clues, which no trace counts
+
+    @classmethod
+    def load(cls, path: Path) -> State:
+        stored = _FORMAT.read(path)
+        try:
+            record = Record.from_json(stored.record)
+        except InputError as error:
+            raise InputError(f"{path}: {str(error).rstrip('.')}") from None
+        if stored.setup.duet != (record.game.mode == "duet"):
+            raise InputError(f"{path} is damaged: its setup is for another game")
+        return cls(stored.setup, record, stored.moves_made, stored.offer, stored.referee)
+
+    def save(self, path: Path) -> None:
+        content = {
+            "setup": self.setup.model_dump(),
+            "moves_made": self.version,
+            "offer": self.offer and asdict(self.offer),
+            "referee": [asdict(usage) for usage in self.referee],
+            "record": self.record.to_json(),
+        }
+        _FORMAT.write(path, content)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A table's state, with what is going on at it and what the player may do."""
+
+    state: State
+    actions: tuple[Action, ...]
+    progress: Progress | None
+    trouble: str
+
+
+class Table:
+    def __init__(self, path: Path, provider: Provider) -> None:
+        self.id = path.stem
+        self._path = path
+        self._provider = provider
+        self._lock = threading.RLock()
+        self._progress: Progress | None = None
+        self._failure = ""
+        self._stamp = self._read_stamp()
+        self._state = State.load(path)
+
+    @property
+    def saved_at(self) -> float:
+        return self._stamp[0] / 1e9
+
+    @property
+    def settings(self) -> Settings:
+        settings, setup = self._provider.settings, self._state.setup
+        policy = setup.policy if settings.has_model else "offline"
+        return replace(settings, policy=policy, rules=setup.rules)
+
+    def moment(self) -> Moment:
+        with self._lock:
+            if self._progress:
+                return Moment(self._state, (), self._progress, "")
+            # A second server may share the folder.
+            if (stamp := self._read_stamp()) != self._stamp:
+                self._state, self._stamp = State.load(self._path), stamp
+            actions, trouble = self._open_actions(self.match(self._state))
+            return Moment(self._state, actions, None, trouble)
+
+    def match(self, state: State, progress: Progress | None = None) -> Match:
+        settings = self.settings
+        connect = progress.connect(settings) if progress else None
+        # A warning can quote the key card, and the terminal may be in a guesser's sight.
+        ai = Ours(settings, connect=connect, warn=lambda message: None)
+        return Match.restore(state.record, state.setup.players(ai))
+
+    def start(self, move: MoveRequest) -> Future[None]:
+        """Play a move on a thread of its own, so that a slow model holds up no other game."""
+        with self._lock:
+            moment = self.moment()
+            if moment.progress or move.version != moment.state.version:
+                raise Refusal(409, "The game had moved on, so that was not played.")
+            if move.action not in moment.actions:
+                raise Refusal(409, f"“{move.action}” is not open to you now.")
+            self._progress, self._failure = Progress(), ""
+        done: Future[None] = Future()
+        done.set_running_or_notify_cancel()
+        threading.Thread(target=self._work, args=(move, done), daemon=True).start()
+        return done
+
+    def delete(self) -> None:
+        with self._lock:
+            if self._progress:
+                raise Refusal(409, "That game is in the middle of a move. Try again shortly.")
+            self._path.unlink(missing_ok=True)
+
+    def _open_actions(self, match: Match) -> tuple[tuple[Action, ...], str]:
+        own, offer = _person_actions(match), self._state.offer
+        if not match.ai_to_move:
+            return own, ""
+        if offer:
+            return (*own, "let"), ""
+        if self.settings.policy != self._state.setup.policy:
+            lost = "The server restarted, and the key you typed is gone."
+            cause = lost if self._provider.key_lost else "No model is set any more."
+            return ("offline",), f"{cause} Enter a key in the model settings, or go on without."
+        if self._failure:
+            return ("retry",), self._failure
+        if match.record.moves and match.record.moves[-1].kind == "give up":
+            choices: tuple[Action, ...] = ("retry", "lexicon", "pass")
+            return choices if self._state.setup.duet else choices[:2], ""
+        return (*own, "advance"), ""
+
+    def _work(self, move: MoveRequest, done: Future[None]) -> None:
+        problem: Exception | None = None
+        try:
+            state = self._after(move)
+            state.save(self._path)
+            with self._lock:
+                self._state, self._stamp, self._progress = state, self._read_stamp(), None
+        except Exception as error:
+            problem = error
+            with self._lock:
+                self._progress = None
+                if move.action in ("advance", "retry"):  # the request may be long gone
+                    known = isinstance(error, (Refusal, InputError, IllegalMove))
+                    self._failure = str(error) if known else f"The move failed: {type(error)}."
+        if problem:
+            done.set_exception(problem)
+        else:
+            done.set_result(None)
+
+    def _after(self, move: MoveRequest) -> State:
+        state, progress = self._state, self._progress
+        assert progress is not None
+        match = self.match(state, progress)
+        state = replace(state, version=state.version + 1)
+        offers = bool(state.setup.own_seats) and match.game.phase == "sudden death"
+        if move.action == "offline":
+            return replace(state, setup=state.setup.model_copy(update={"policy": "offline"}))
+        if move.action == "clue":
+            match.give_clue(move.clue, move.number)
+            state = replace(state, referee=(*state.referee, *progress.usage))
+        elif move.action == "guess":
+            match.guess(move.word)
+            offers = state.offer is not None
+        elif move.action == "stop":
+            match.stop()
+        elif move.action == "pass":
+            match.pass_turn()
+        elif move.action == "lexicon":
+            match.play_lexicon_clue()
+        elif move.action == "let" or not offers:
+            match.step(fall_back=not state.setup.own_seats)
+        offer = match.next_sudden_guess() if offers else None
+        return replace(state, record=match.record, offer=offer[1] if offer else None)
+
+    def _read_stamp(self) -> tuple[int, int]:
+        try:
+            status = self._path.stat()
+        except FileNotFoundError:
+            raise Refusal(404, "There is no such game. It may have been deleted.") from None
+        return status.st_mtime_ns, status.st_size
+
+
+def _person_actions(match: Match) -> tuple[Action, ...]:
+    game = match.game
+    if not match.person_to_move:
+        return ()
+    if game.phase == "clue":
+        return ("clue", "pass") if game.mode == "duet" else ("clue",)
+    return ("guess", "stop") if game.phase == "guess" and game.turns[-1].guesses else ("guess",)
