@@ -12,11 +12,16 @@ from fallback.textfile import InputError
 
 from .. import __version__
 from ..game.moves import IllegalMove
+from .arena import arena
+from .backtest import backtest
 from .comply import comply
 from .doctor import doctor
 from .pack import pack
 from .play import play
 from .replay import replay
+from .report import report
+from .serve import serve
+from .suggest import suggest
 from .terminal import error_console, plain
 
 BAD_INPUT = 2
@@ -43,11 +48,8 @@ def _start(
         typer.echo(context.get_help())
 
 
-app.command()(play)
-app.command()(replay)
-app.command()(pack)
-app.command()(doctor)
-app.command()(comply)
+for _command in (play, serve, suggest, pack, doctor, comply, arena, report, replay, backtest):
+    app.command()(_command)
 
 
 def main() -> NoReturn:

@@ -29,9 +29,7 @@ def render(reports: Sequence[SourceReport], options: Options) -> Group:
         size = f"{_count(report.turns, 'turn')} on {_count(report.boards, 'board')}"
         parts += [plain(f"{report.source}: {size}", "bold underline"), ""]
         parts += [*_listener(report.listener), *_scorers(report, options), *_screen(report.screen)]
-    legend = (
-        f"Brackets hold 95% intervals, from resampling boards; they need {FEWEST_BOARDS} boards."
-    )
+    legend = f"Brackets are 95% intervals from resampling boards, given {FEWEST_BOARDS} or more."
     return Group(*parts, Text(legend, "dim"))
 
 

@@ -19,6 +19,12 @@ _COLUMNS = 5
 _MARK_WIDTH = 3
 
 
+class _Tile(NamedTuple):
+    word: str
+    kind: str | None  # None: face down
+    covered_as: str | None
+
+
 class Look(NamedTuple):
     mark: str
     tile: str
@@ -31,7 +37,7 @@ LOOKS = {
     "Agent": Look("+", "bold color(231) on color(28)", "bold color(35)"),
     "Civilian": Look("-", "color(16) on color(187)", "color(137)"),
     "Bystander": Look("-", "color(16) on color(187)", "color(137)"),
-    "Assassin": Look("X", "bold color(226) on color(16)", "bold color(226) on color(16)"),
+    "Assassin": Look("X", "bold color(226) on color(90)", "bold color(170)"),
 }
 _FACE_DOWN = Look(" ", "color(16) on color(252)", "")
 
@@ -41,20 +47,21 @@ def board_lines(out: Console, game: Game, sides: Sequence[str]) -> Iterator[Text
     if isinstance(game, ClassicGame):
         covered = game.covered
         kinds = [kind if sides else covered.get(w) for w, kind in zip(game.words, game.key)]
-        tiles = [(word, kind, word in covered) for word, kind in zip(game.words, kinds)]
+        tiles = [_Tile(word, kind, covered.get(word)) for word, kind in zip(game.words, kinds)]
         yield from _grid(out, tiles)
         yield _legend(("Red", "Blue", "Civilian", "Assassin"))
         return
-    visible = game.visible
+    gone = {word: "Bystander" for word in game.words if word not in game.visible}
+    gone.update(dict.fromkeys(game.found, "Agent"))
     for side in sides:
         yield Text(f"{side}'s side of the key: what {partner_of(side)} must find\n", "bold")
         cards = zip(game.words, game.keys[side])
-        yield from _grid(out, [(word, kind, word not in visible) for word, kind in cards])
+        yield from _grid(out, [_Tile(word, kind, gone.get(word)) for word, kind in cards])
     yield _legend(("Agent", "Bystander", "Assassin"))
     yield from _bystanders(game)
 
 
-def _grid(out: Console, tiles: Sequence[tuple[str, str | None, bool]]) -> Iterator[Text]:
+def _grid(out: Console, tiles: Sequence[_Tile]) -> Iterator[Text]:
     room = max(4, (min(out.width, WIDTH) + 1) // _COLUMNS - 1 - _MARK_WIDTH)
     for first in range(0, len(tiles), _COLUMNS):
         row = tiles[first : first + _COLUMNS]
@@ -66,7 +73,7 @@ def _grid(out: Console, tiles: Sequence[tuple[str, str | None, bool]]) -> Iterat
                 line = lines[depth] if depth < len(lines) else Text()
                 line.align("left", room)
                 mark = look.mark if depth == 0 else " "
-                style = f"{look.ink} not bold" if covered else look.tile
+                style = f"{LOOKS[covered].ink} not bold" if covered else look.tile
                 parts.append(Text.assemble(f" {mark} ", line, style=style))
             yield Text(" ").join(parts)
         yield Text()

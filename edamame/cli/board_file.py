@@ -12,7 +12,7 @@ from fallback.text import fold
 from fallback.textfile import MAX_WORD_FILE_BYTES, InputError, read_text, split_words
 
 _ROLE_NAMES = {
-    "own": ("own", "ours", "team", "friendly"),
+    "own": ("own", "ours", "friendly"),
     "opponent": ("opponent", "opposing", "theirs", "enemy"),
     "neutral": ("neutral", "civilian", "bystander"),
     "assassin": ("assassin",),
@@ -20,6 +20,7 @@ _ROLE_NAMES = {
 _ROLES = {
     name + s: role for role, names in _ROLE_NAMES.items() for name in names for s in ("", "s")
 }
+_COLUMN_NAMES = {"word", "words", "card", "cards", "role", "label", "type", "kind", "team"}
 _USE_A_ROLE = "use own, opponent, neutral or assassin"
 
 _Lines = list[tuple[int, str]]
@@ -31,15 +32,18 @@ def read_board(path: Path) -> dict[str, list[str]]:
     """The cards of each role, from `own: a, b` lines, a JSON object, or a spreadsheet's CSV."""
     text = read_text(path, max_bytes=MAX_WORD_FILE_BYTES)
     board: dict[str, list[str]] = {role: [] for role in _ROLE_NAMES}
-    place = ""
     try:
-        for place, name, cards in _entries(text):  # noqa: B007 - the handler names the place
+        entries = list(_entries(text))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    for place, name, cards in entries:
+        try:
             role = _role(name)
             if role is None:
                 raise InputError(f"{name.strip()[:40]!r} is not a kind of card; {_USE_A_ROLE}")
             board[role] += split_words(cards)
-    except InputError as error:
-        raise InputError(f"{path}{place}: {error}") from None
+        except InputError as error:
+            raise InputError(f"{path}{place}: {error}") from None
     if not any(board.values()):
         raise InputError(f"{path}: holds no cards; write lines such as 'own: whale, ship'")
     return board
@@ -57,7 +61,10 @@ def _entries(text: str) -> _Entries:
             if len(set(roles)) > 1 and all(roles) and not _is_card_row(lines[start:]):
                 return _from_columns(cells, lines[start + 1 :])
             if any(roles):
-                return _from_rows(lines[start:])
+                # Above the first card there may be titles and a header, but no other card.
+                above = [row for row in lines[:start] if sum(map(bool, _cells(row[1]))) > 1]
+                cards = [row for row in above if _COLUMN_NAMES.isdisjoint(_cells(fold(row[1])))]
+                return _from_rows(cards + lines[start:])
     return _from_headings(lines)
 
 
@@ -80,13 +87,14 @@ def _from_headings(lines: _Lines) -> _Entries:
     heading = None
     for number, line in lines:
         name, colon, cards = line.partition(":")
-        # Without a colon, ASSASSIN or TEAM in a list could as well be a card.
+        # Without a colon, ASSASSIN or ENEMY in a list could as well be a card.
         if colon or heading is None:
             heading = name
         else:
             cards = line
-            if _role(line):
-                raise InputError(f"is {line.strip()!r} on line {number} a heading? Add a colon")
+            first = re.split(r"[\s=]", line.strip())[0]
+            if _role(first):
+                raise InputError(f"is {first!r} on line {number} a heading? Add a colon after it")
         yield f", line {number}", heading, cards
 
 
@@ -108,7 +116,7 @@ def _from_rows(lines: _Lines) -> _Entries:
 
 
 def _is_card_row(lines: _Lines) -> bool:
-    """Is the first line a card such as TEAM with its role, as every line has one?"""
+    """Is the first line a card such as ENEMY with its role, as every line has one?"""
     return all(any(map(_role, _cells(line))) for _, line in lines)
 
 

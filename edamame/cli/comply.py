@@ -1,16 +1,13 @@
 """`edamame comply`: list what would disqualify an entry."""
 
 from pathlib import Path
-from typing import Annotated, Any, Optional
+from typing import Annotated, Optional
 
 import typer
 from rich.text import Text
 
+from .options import option
 from .terminal import console, plain
-
-
-def _option(text: str, metavar: str) -> Any:
-    return typer.Option(help=text, metavar=metavar, show_default=False)
 
 
 def comply(
@@ -18,10 +15,10 @@ def comply(
         Optional[Path],
         typer.Argument(metavar="[DIR]", help="A packed entry, or a folder to import from."),
     ] = None,
-    codemaster: Annotated[Optional[str], _option("A class, by dotted path.", "CLASS")] = None,
-    guesser: Annotated[Optional[str], _option("A class, by dotted path.", "CLASS")] = None,
-    framework: Annotated[Optional[Path], _option("A checkout of the framework.", "DIR")] = None,
-    time_limit: Annotated[float, _option("For each callback; 60 by default.", "SECONDS")] = 60.0,
+    codemaster: Annotated[Optional[str], option("A class, by dotted path.", "CLASS")] = None,
+    guesser: Annotated[Optional[str], option("A class, by dotted path.", "CLASS")] = None,
+    framework: Annotated[Optional[Path], option("A checkout of the framework.", "DIR")] = None,
+    time_limit: Annotated[float, option("For each callback; 60 by default.", "SECONDS")] = 60.0,
 ) -> None:
     """Put anyone's entry through awkward situations, and list what would disqualify it."""
     from ..arena.compliance import Finding, check_entry, find_entry

@@ -131,11 +131,12 @@ class Narrator(Page):
         sudden = game.phase == "sudden death"
         first = sudden or not game.turns[-1].guesses
         label = f"{side_of(move.seat)} guesses" if isinstance(game, DuetGame) else "Guesses"
-        verdict = "hit" if move.card in ("Agent", game.side) else "miss"
+        hit = move.card in ("Agent", game.side)
         self.row(
             label if first else "",
             plain(move.word.ljust(13) + " "),
-            Text(f"{verdict:<4} {move.card.lower():<9}", LOOKS[move.card].ink),
+            Text("hit   " if hit else "MISS  ", "" if hit else "bold"),
+            Text(f"{move.card.lower():<9}", LOOKS[move.card].ink),
             _origin(move) if move.trace or (first and move.seconds) else "",
             style="bold",
         )
@@ -152,8 +153,9 @@ class Narrator(Page):
         if trace.fallback:
             self.row("Fallback", trace.fallback, style="yellow")
         if trace.seat == "guesser" and trace.clue is None and trace.picks:
-            best = ", ".join(map(confidence_text, trace.picks[:_RANKING_SHOWN]))
-            self.row("ranks", best)
+            best = trace.picks[:_RANKING_SHOWN]
+            ranks = ", ".join(f"{pick.word} {pick.confidence:.0%}" for pick in best)
+            self.row("ranking", ranks, Text(f"  ({whose_figure(best[0])})", "dim"))
 
     def _tell_attempt(self, attempt: Attempt) -> None:
         proposal, decision = attempt.proposal, attempt.decision
@@ -182,8 +184,8 @@ class Narrator(Page):
             self.row(side_of(move.seat), f"{move.word} {move.number}", _meant_for(trace.targets))
 
 
-def confidence_text(pick: Pick) -> str:
-    return f"{pick.word} {pick.confidence:.0%}"
+def whose_figure(pick: Pick) -> str:
+    return "calibrated" if pick.calibrated else "the model's own figure"
 
 
 def count_of(number: int, noun: str) -> str:

@@ -7,11 +7,12 @@ import typer
 from rich.table import Table
 
 from ..settings import POLICIES, load_settings
+from .options import option
 from .terminal import console, error_console, plain
 
 
 def _setting(text: str, metavar: str) -> Any:
-    return typer.Option(help=text, metavar=metavar, show_default=False, rich_help_panel="Settings")
+    return option(text, metavar, "Settings")
 
 
 def pack(

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 from rich.text import Text
@@ -18,7 +19,7 @@ from ..arena.players import Person, job_of, side_of
 from ..arena.record import Record
 from ..game.duet import DuetGame, partner_of
 from ..game.moves import IllegalMove
-from .narrator import Narrator, confidence_text
+from .narrator import Narrator, whose_figure
 
 _CLUE = re.compile(r"(.*?)[\s,:]+(-?[0-9]{1,6}|unlimited)", re.IGNORECASE)
 
@@ -35,13 +36,13 @@ class Table:
 
     def play(self) -> None:
         match = self._match
-        # Only a person can choose what to do when `simulate` gives up.
+        # With nobody to ask, a `simulate` that gives up plays the lexicon's clue.
         watched = not any(isinstance(player, Person) for player in match.players.values())
         while not match.over:
             self._narrator.catch_up(match.record)
             self._narrator.open_turn()
             try:
-                if match.person_to_move:
+                if match.person_to_move or (match.game.phase == "sudden death" and not watched):
                     self._ask_person(match.person_to_move)
                 elif match.record.moves and match.record.moves[-1].kind == "give up":
                     self._ask_after_giving_up()
@@ -51,22 +52,22 @@ class Table:
             finally:
                 self._keep(match.record)
 
-    def _ask_person(self, seat: str) -> None:
+    def _ask_person(self, seat: str | None) -> None:
         game = self._match.game
         moment = (len(game.turns), game.phase == "clue")
         if moment != self._board_shown_at:
             self._board_shown_at = moment
             self._narrator.show_board()
             self._narrator.say()
-        if job_of(seat) == "codemaster":
-            self._ask_clue()
-        elif game.phase == "sudden death":
+        if seat is None or game.phase == "sudden death":
             self._ask_sudden_death(seat)
+        elif job_of(seat) == "codemaster":
+            self._ask_clue()
         else:
             turn = game.turns[-1]
-            commands = {"stop": self._match.stop}
+            commands: dict[str, Callable[[], Any]] = {"stop": self._match.stop}
             question = f"Your guess for {str(turn.clue).upper()} {turn.number}"
-            self._ask(question, lambda word: self._guess(seat, word), commands, self._cards(seat))
+            self._ask(question, partial(self._guess, seat), commands, self._cards(seat))
 
     def _ask_clue(self) -> None:
         commands: dict[str, Callable[[], Any]] = {"hint": self._hint}
@@ -74,19 +75,23 @@ class Table:
             commands["pass"] = self._match.pass_turn
         self._ask("Your clue and number", self._give_clue, commands)
 
-    def _ask_sudden_death(self, seat: str) -> None:
+    def _ask_sudden_death(self, seat: str | None) -> None:
+        """The partner waits to be told, even when the person has nothing left to guess."""
         with self._thinking():
             offer = self._match.next_sudden_guess()
+        self._narrator.catch_up(self._match.record)
         commands: dict[str, Callable[[], Any]] = {}
         if offer:
             pick = offer[1]
-            figure = "a calibrated figure" if pick.calibrated else "the model's own figure"
-            self._narrator.row("Partner", f"would guess {confidence_text(pick)} sure ({figure})")
+            sure = f"{pick.confidence:.0%} sure ({whose_figure(pick)})"
+            self._narrator.row("Partner", f"would guess {pick.word}, {sure}")
             commands["partner"] = self._match.step
-        if not self._match.over:
-            self._ask(
-                "Your guess", lambda word: self._guess(seat, word), commands, self._cards(seat)
-            )
+        if self._match.over:
+            return
+        if seat:
+            self._ask("Your guess", partial(self._guess, seat), commands, self._cards(seat))
+        else:
+            self._ask("Only your partner has agents to find.", _refuse_text, commands)
 
     def _ask_after_giving_up(self) -> None:
         commands: dict[str, Callable[[], Any]] = {

@@ -23,6 +23,7 @@ from ..game.pool import normal_seed, read_pool
 from ..settings import Settings, load_settings
 from ..warn import warn
 from .narrator import Narrator
+from .options import choice
 from .saving import SaveFile, unfinished_game
 from .seat import Table
 from .terminal import console
@@ -55,11 +56,8 @@ class Flags:
                 raise InputError(f"--{name.replace('_', '-')} {why}.")
 
     def choice(self, name: str, choices: Iterable[str]) -> str | None:
-        given, spellings = getattr(self, name), {choice.lower(): choice for choice in choices}
-        if given is not None and given.strip().lower() not in spellings:
-            allowed = ", ".join(spellings.values())
-            raise InputError(f"--{name} must be one of {allowed}, not {given!r:.60}.")
-        return None if given is None else spellings[given.strip().lower()]
+        given = getattr(self, name)
+        return None if given is None else choice(f"--{name}", given, tuple(choices))
 
 
 def sit_down(flags: Flags) -> None:
@@ -76,7 +74,7 @@ def sit_down(flags: Flags) -> None:
             policies = [seated.policy for seated in saved.seats.values() if seated.policy]
             settings = replace(settings, policy=policies[0] if policies else None)
         warnings: list[str] = []
-        ours = Ours(settings, warn=warnings.append)
+        ours = Ours(settings, "stand-in" if flags.demo else Ours.name, warn=warnings.append)
         match = _restore(saved, ours) if saved else _start(flags, ours)
         if settings.lexicon:
             load_lexicon(settings.lexicon)  # here a bad setting is an error, not a fallback

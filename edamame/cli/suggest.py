@@ -23,6 +23,7 @@ from .advisor_options import (
     classic_scorer,
 )
 from .board_file import read_board
+from .options import option
 from .terminal import console, error_console, plain
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class Rules(str, Enum):
 
 
 def _words(text: str, panel: Optional[str] = None) -> Any:
-    return typer.Option(help=text, metavar="WORDS", show_default=False, rich_help_panel=panel)
+    return option(text, "WORDS", panel)
 
 
 def suggest(

@@ -82,12 +82,13 @@ class Beliefs:
                 free *= left / np.maximum(free.sum(axis=0), 1e-300)
                 free /= free.sum(axis=1, keepdims=True)
             group[~fixed] = free
-        return roles
+        return np.asarray(roles)
 
 
 def _counts(group: CardGroup) -> _Reals:
     counts = np.array([group.counts.get(role, 0) for role in ROLES], dtype=float)
-    return counts * len(group.words) / max(counts.sum(), 1)  # a test's board may be any size
+    # A test's board may be any size.
+    return np.asarray(counts * len(group.words) / max(counts.sum(), 1))
 
 
 def _pulls(hint: Hint, words: Sequence[str]) -> _Reals:

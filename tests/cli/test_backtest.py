@@ -1,0 +1,77 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from edamame.cli.backtest import backtest
+from fallback import InputError
+from tests.cli.advisor_runner import run
+
+SOURCE = "[bold]<club>"
+PLAYS = [("OCEAN", "WHALE"), ("FRUIT", "APPLE"), ("MUSIC", "PIANO")]
+
+
+@pytest.fixture
+def turns(tmp_path):
+    board = {
+        "source": SOURCE,
+        "words": ["WHALE", "APPLE", "PIANO", "TIGER"],
+        "labels": ["own", "own", "assassin", "neutral"],
+        "number": 1,
+    }
+    rows = [
+        {**board, "game": game, "clue": clue, "guesses": [guess]}
+        for game in range(5)
+        for clue, guess in PLAYS
+    ]
+    path = tmp_path / "turns.jsonl"
+    path.write_text("\n".join(map(json.dumps, rows)))
+    return path
+
+
+def figures(*arguments):
+    (report,) = json.loads(run(backtest, *arguments, "--json"))["sources"]
+    return report
+
+
+def test_json_holds_every_figure(turns):
+    report = figures(turns, "--positions", 2)
+    assert (report["turns"], report["boards"], report["positions"]) == (15, 5, 5)
+    assert report["listener"]["agreement"] == {"estimate": 1, "low": None, "high": None}
+    assert report["screen"]["auc"]["estimate"] == 1
+    assert {name: s["clues"] for name, s in report["scorers"].items()} == {
+        "expected": 6,
+        "classic": 6,
+    }
+
+
+def test_the_clues_that_worked_rank_higher(turns):
+    every, worked = (
+        figures(turns, "--scorer", "classic", *flag)["scorers"]["classic"]
+        for flag in ([], ["--worked"])
+    )
+    assert (every["clues"], worked["clues"]) == (15, 10)
+    assert worked["ndcg"]["estimate"] > every["ndcg"]["estimate"]
+
+
+def test_the_report_and_its_plot_keep_names_as_text(turns, tmp_path):
+    plot = tmp_path / "screen.svg"
+    shown = run(backtest, turns, "--positions", 1, "--plot", plot)
+    for part in (SOURCE, "Same first guess", "NDCG", "AUC", "#####", "1 of 5 positions"):
+        assert part in shown
+    assert SOURCE in "".join(ElementTree.parse(plot).getroot().itertext())
+
+
+def test_it_says_what_it_could_not_measure(tmp_path):
+    path = tmp_path / "few.csv"
+    path.write_text("words,clue,guesses\nwhale|piano,ocean,whale\nwhale|piano,ocean,ship")
+    shown = run(backtest, path, "--skip-bad-rows")
+    for part in ("line 3", "Scorers: not measured", "Assassin screen: not measured"):
+        assert part in shown
+    with pytest.raises(InputError, match="nothing to plot"):
+        run(backtest, path, "--skip-bad-rows", "--plot", tmp_path / "screen.svg")
+
+
+def test_the_plot_cannot_overwrite_the_turns(turns):
+    with pytest.raises(InputError, match=r"ends in \.svg"):
+        run(backtest, turns, "--plot", turns)
