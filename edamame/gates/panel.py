@@ -97,4 +97,4 @@ def board_of(key: Key) -> Board:
 
 
 def _runner_up(decision: Decision) -> Decision:
-    return replace(decision, verdict="reject", number=0, reason=f"Runner-up. {decision.reason}")
+    return replace(decision, verdict="reject", number=0, reason=f"Outbid. {decision.reason}")

@@ -50,7 +50,7 @@ def test_the_best_legal_clue_is_played_and_the_rest_say_why_not():
     )
     assert [illegal.verdict, risky.verdict, safe.verdict] == ["reject", "reject", "accept"]
     assert "legal" in illegal.reason
-    assert "Runner-up" in risky.reason
+    assert risky.runner_up
     assert risky.value < safe.value
     assert risky.assassin_chance > 0.1 > safe.assassin_chance
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import threading
+import time
 
 import httpx
 
@@ -10,6 +11,7 @@ from edamame.settings import Settings
 from edamame.web.app import create_app
 from edamame.web.server import Server, bind
 
+KEY = "sk-test-0123456789abcdef"
 QUIET_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -52,6 +54,44 @@ class Site:
         self.__exit__()
         self.settings = settings or self.settings
         self.__enter__()
+
+    def deal(self, **setup):
+        return (
+            self.http.post("/api/games", json={"seed": "rhino", **setup}).raise_for_status().json()
+        )
+
+    def scene(self, game):
+        return self.http.get(f"/api/games/{game['id']}").raise_for_status().json()
+
+    def send(self, game, action, **details):
+        move = {"version": game["version"], "action": action, **details}
+        return self.http.post(f"/api/games/{game['id']}/moves", json=move)
+
+    def move(self, game, action, **details):
+        """The scene once the move is made, however long a model takes."""
+        game = self.send(game, action, **details).raise_for_status().json()
+        while game["thinking"]:
+            time.sleep(0.02)
+            game = self.scene(game)
+        return game
+
+    def next_move(self, game):
+        """The action and details of a player who follows the hints."""
+        if not {"clue", "guess"} & set(game["actions"]):
+            return "lexicon" if "lexicon" in game["actions"] else game["actions"][0], {}
+        hints = self.http.get(f"/api/games/{game['id']}/hints").json()
+        if "clue" in game["actions"]:
+            return "clue", {name: hints["clues"][0][name] for name in ("clue", "number")}
+        turn = game["turns"][-1]
+        if "stop" in game["actions"] and len(turn["guesses"]) >= turn["number"]:
+            return "stop", {}
+        return "guess", {"word": hints["picks"][0]["word"]}
+
+    def finish(self, game):
+        while not game["outcome"]:
+            action, details = self.next_move(game)
+            game = self.move(game, action, **details)
+        return game
 
 
 def client(url):

@@ -28,7 +28,7 @@ export function progress({ thinking, headline }) {
 
 function guessing(game) {
   const { scene, selected } = game;
-  const left = scene.guesses_left === null ? "" : ` Up to ${scene.guesses_left} more.`;
+  const left = scene.guesses_left === null ? "" : ` Guesses left: ${scene.guesses_left}.`;
   const hint = game.hint && " The figures are the lexicon's chances that a card is right.";
   return row(
     h("p", selected ? "Sure? A guess cannot be taken back." : "Pick a card, then confirm it.", h("small", left, hint)),

@@ -43,7 +43,9 @@ export function evidenceMarks(trace, index) {
   return gather([...targets.map((word) => [word.toUpperCase(), targetMark]), ...ranks]);
 }
 
-function stamp({ verdict, number }) {
+function stamp({ verdict, number, value }) {
+  // A clue that was given a value had nothing wrong with it; another was worth more.
+  if (verdict === "reject" && value != null) return h("span.stamp", { "data-verdict": "runner-up" }, "Runner-up");
   return h("span.stamp", { "data-verdict": verdict }, VERDICTS[verdict], verdict === "shorten" && ` to ${number}`);
 }
 

@@ -37,7 +37,7 @@ export async function homeScreen({ query, signal }) {
 
   let seat = SEATS.some(([name]) => name === start.seat) ? start.seat : "player";
   const table = h("select", { onchange: () => refresh() });
-  const seed = textbox({ value: start.seed, maxlength: 60, placeholder: "Any word, or leave it to chance" });
+  const seed = textbox({ value: start.seed, maxlength: 60, placeholder: "Any word, or blank" });
   const lists = [["", "Built-in words"], ...wordlists.map(({ name, count }) => [name, `${name} (${count})`])];
   const missingList = shared && start.wordlist && !wordlists.some(({ name }) => name === start.wordlist);
   const wordlist = select(missingList ? [...lists, [start.wordlist, `${start.wordlist} (not here)`]] : lists, start.wordlist);

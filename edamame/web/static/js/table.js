@@ -50,6 +50,7 @@ export class Table {
     redraw(this.#counters, scene.duet ? duetCounters(scene, view.position) : classicCounters(scene, view.position));
     redraw(this.#verdict, gateOnShow && verdictLine(trace, this.attempt));
     redraw(this.#legend, gateOnShow ? marksLegend(trace, this.attempt) : legend(scene, view));
+    this.element.dataset.version = scene.version ?? "";
     this.#felt.dataset.phase = scene.phase;
     this.board.draw(scene.words.map((word) => ({
       ...card(scene, view, word),

@@ -1,0 +1,96 @@
+"""Broken agents are caught, and the right one is blamed."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from edamame.arena.compliance import check_entry
+from edamame.arena.isolation import require_loadable
+from edamame.arena.judge import Judge
+from edamame.arena.match import Match
+from edamame.arena.players import Outsider, Trusted, seat_all
+from edamame.game.classic import ClassicGame
+from fallback import InputError
+from tests.arena import agents
+
+PLAIN = seat_all(Trusted(agents.Codemaster, "plain"), Trusted(agents.Guesser, "plain"))
+
+
+def outsider(name):
+    return Outsider(f"agents.{name}", folders=(Path(__file__).parent,))
+
+
+def play(seat, player, limit=60):
+    game = ClassicGame.deal(3, single_team=False)
+    return Match(game, {**PLAIN, seat: player}, seed=3, judge=Judge(limit)).run()
+
+
+@pytest.mark.parametrize("side", ["Red", "Blue"])
+@pytest.mark.parametrize(
+    ("name", "job", "kind"),
+    [
+        ("Hangs", "codemaster", "timeout"),
+        ("Crashes", "codemaster", "crash"),
+        ("Exits", "codemaster", "exit"),
+        ("Dies", "guesser", "exit"),
+        ("Floods", "codemaster", "print flood"),
+        ("ChangesTheBoard", "guesser", "changed the board"),
+        ("ChangesTheKey", "codemaster", "changed the board"),
+        ("SaysACard", "codemaster", "illegal clue"),
+        ("ForgetsTheNumber", "codemaster", "malformed move"),
+        ("GuessesOffTheBoard", "guesser", "illegal guess"),
+        ("AnswersNone", "guesser", "malformed move"),
+    ],
+)
+def test_a_broken_agent_forfeits(name, job, kind, side):
+    record = play(f"{side} {job}", outsider(name), limit=1 if name == "Hangs" else 60)
+    [foul] = record.fouls
+    assert (foul.seat, foul.player, foul.kind) == (f"{side} {job}", f"agents.{name}", kind)
+    assert foul.seed == 3 and record.result.winner not in (side, None)
+    assert record.game.words == record.start.words and record.game.key == record.start.key
+
+
+def test_a_doubtful_clue_is_listed_and_not_counted():
+    record = play("Red codemaster", outsider("Doubtful"))
+    assert not record.fouls and {move.word for move in record.doubts} == {"Zorbanian"}
+
+
+def test_a_guess_past_n_plus_one_is_a_foul():
+    game = ClassicGame.deal(3)
+    ours = [word for word, kind in zip(game.words, game.key) if kind == "Red"]
+
+    class Greedy(agents.Guesser):
+        def get_answer(self):
+            return next(word for word in ours if word in self.words)
+
+        def keep_guessing(self):
+            return True
+
+    record = play("Red guesser", Trusted(Greedy, "greedy"))
+    assert record.forfeit.kind == "too many guesses" and len(record.game.covered) == 2
+
+
+def test_a_key_in_an_agents_error_stays_out_of_the_record(monkeypatch):
+    monkeypatch.setenv("RIVAL_API_KEY", "hunter2-hunter2")
+    record = play("Red codemaster", Trusted(agents.Crashes, "crashes"))
+    assert "bad key" in record.forfeit.reason and "hunter2" not in json.dumps(record.to_json())
+
+
+def test_a_class_that_cannot_be_loaded_is_named():
+    with pytest.raises(InputError, match=r"agents\.Missing cannot be loaded"):
+        require_loadable(outsider("Missing"))
+
+
+@pytest.mark.parametrize(
+    ("job", "name", "failures"),
+    [
+        ("codemaster", "Codemaster", []),
+        ("guesser", "Guesser", []),
+        ("guesser", "DividesByTheNumber", ["The number 0"]),
+        ("codemaster", "PrintsAnArrow", ["A cp1252 console"]),
+    ],
+)
+def test_the_compliance_check_names_the_situation(job, name, failures):
+    findings = check_entry({job: outsider(name)}, Judge())
+    assert [finding.situation for finding in findings if finding.foul] == failures

@@ -1,0 +1,117 @@
+import json
+import random
+
+import pytest
+
+from edamame.arena.match import Match
+from edamame.arena.players import Ours, Person, Trusted, seat_all
+from edamame.arena.record import Record
+from edamame.arena.record_file import load_record, save_record
+from edamame.game.classic import ClassicGame
+from edamame.game.duet import DuetGame, DuetRules
+from edamame.game.moves import IllegalMove
+from edamame.settings import Settings
+from edamame.testing import StandInServer
+from fallback import InputError
+from tests.arena import agents
+
+GAMES = {
+    "single-team": ClassicGame.deal(5),
+    "two-team": ClassicGame.deal(5, single_team=False),
+    "duet": DuetGame.deal(5),
+    "sudden death": DuetGame.deal(5, rules=DuetRules(tokens=3)),
+}
+
+
+def self_play(game, player=None):
+    player = player or Ours()
+    return Match(game, seat_all(player, player, duet=game.mode == "duet"), seed=5)
+
+
+def said(record):
+    return [(move.seat, move.kind, move.word, move.number) for move in record.moves]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_game_restored_after_every_move_is_the_same_game(name):
+    whole = self_play(GAMES[name]).run()
+    match = self_play(GAMES[name])
+    while not match.over:
+        match.step()
+        stored = json.loads(json.dumps(match.record.to_json()))
+        assert Record.from_json(stored) == match.record
+        match = Match.restore(Record.from_json(stored), match.players)
+    assert not whole.fouls and said(match.record) == said(whole)
+
+
+def test_a_guesser_is_given_its_own_lists_and_never_the_key():
+    given = []
+
+    class Curious(agents.Guesser):
+        def set_board(self, words):
+            given.append(words)
+            super().set_board(words)
+
+    class Keeper(agents.Codemaster):
+        def set_game_state(self, words, key):
+            assert all(words is not other for other in given)
+
+    players = seat_all(Trusted(Keeper, ""), Trusted(Curious, ""))
+    record = Match(GAMES["single-team"], players, seed=5).run()
+    assert not record.fouls and all(words is given[0] for words in given)
+    assert sum(word[0] == "*" for word in given[0]) == len(record.game.covered) - 1
+
+
+def test_a_persons_illegal_move_costs_nothing():
+    game = GAMES["single-team"]
+    match = Match(game, seat_all(Person(), Ours()), seed=5)
+    for clue, number in ((game.words[0], 1), ("two words", 1), ("zephyr", 10)):
+        with pytest.raises(IllegalMove):
+            match.give_clue(clue, number)
+    assert match.record.moves == () and not match.record.fouls
+
+
+@pytest.mark.parametrize("policy", ["simulate", "panel"])
+def test_duet_goes_on_through_refusals_cut_off_replies_and_illegal_clues(policy):
+    game, dice = DuetGame.deal("rhino"), random.Random(0)
+
+    def illegal(request):
+        if request.task not in ("plan", "clues"):
+            return None
+        card = request.facts["your_cards"][0]
+        idea = {"clue": card, "number": 1, "targets": [card]}
+        return {**idea, "clues": [idea]}
+
+    with StandInServer() as server:
+        server.script("refusal", "length", illegal)
+        server.always(lambda _: dice.choice(["refusal", "length", illegal, None, None, None]))
+        player = Ours(Settings(policy=policy, base_url=server.url), warn=lambda _: None)
+        record = self_play(game, player).run()
+
+    attempts = [a for move in record.moves if move.trace for a in move.trace.attempts]
+    assert record.over and not record.fouls
+    assert {"the model refused", "the reply was cut off"} <= {a.fault for a in attempts}
+    assert any(a.decision and "Not a legal clue" in a.decision.reason for a in attempts)
+    guessing = [request for request in server.requests if request.task in ("guess", "ranking")]
+    assert guessing and not any("targets" in request.facts for request in guessing)
+    assert not any("Stand-in reply" in json.dumps(request.body) for request in guessing)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: data.update(version=2), "format version 2"),
+        (lambda data: data["words"].pop(), "25 different words"),
+        (lambda data: data["key"].__setitem__(0, "Green"), "no game deals this key"),
+        (lambda data: data["moves"][1].update(word="NOWHERE"), "at move 2"),
+        (lambda data: data.pop("moves"), "damaged at moves"),
+    ],
+)
+def test_a_damaged_record_names_the_damage(tmp_path, damage, cause):
+    path = tmp_path / "game.json"
+    save_record(self_play(GAMES["single-team"]).run(), path)
+    data = json.loads(path.read_text())
+    damage(data)
+    path.write_text(json.dumps(data))
+    with pytest.raises(InputError, match=cause):
+        load_record(path)

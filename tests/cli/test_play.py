@@ -1,0 +1,79 @@
+import pytest
+
+from edamame.arena.record_file import load_record
+from edamame.game.classic import ClassicGame
+from edamame.game.duet import DuetGame
+from edamame.game.pool import default_pool
+from tests.cli.command import edamame
+
+
+@pytest.mark.parametrize("flags", [[], ["--track", "two-team"], ["--game", "duet"]])
+def test_a_keyless_game_is_played_saved_and_replayed(tmp_path, flags):
+    path = tmp_path / "game.json"
+    played = edamame("play", "--seed", "rhino", "--save", path, *flags).out
+    record, replayed = load_record(path), edamame("replay", path).out
+    assert "No API key is set, so the offline policy plays" in played and record.over
+    for turn in filter(lambda turn: turn.clue, record.game.turns):
+        assert f"{turn.clue} {turn.number}" in played and f"{turn.clue} {turn.number}" in replayed
+
+
+def test_the_demo_shows_all_three_verdicts_and_the_backup():
+    shown = edamame("play", "--demo").out
+    for text in ("STAND-IN", "ACCEPT", "SHORTEN to 1", "REJECT", "(backup,"):
+        assert text in shown
+
+
+def test_a_word_file_opens_as_a_spreadsheet_saves_it(tmp_path):
+    words, path, saved = default_pool()[:25], tmp_path / "words.csv", tmp_path / "game.json"
+    path.write_bytes(",\r\n\r\n".join([*map(str.title, words), words[0]]).encode("utf-16"))
+    edamame("play", "--words", path, "--save", saved)
+    assert sorted(load_record(saved).game.words) == sorted(words)
+
+
+def test_a_person_guesses_without_seeing_the_key_and_can_resume(tmp_path):
+    game, path = ClassicGame.deal(1), tmp_path / "game.json"
+    ours = game.words[game.key.index("Red")]
+    typed = f"nowhere\n{ours.lower()}\n/quit\n"
+    shown = edamame("play", "--seed", 1, "--seat", "guesser", "--save", path, typed=typed).out
+    assassin = game.words[game.key.index("Assassin")]
+    assert "not a visible card" in shown and f"X {assassin}" not in shown
+    assert "listener" not in shown and list(load_record(path).game.covered) == [ours]
+    ending = edamame("play", "--resume", path, typed=f"{assassin}\n").out
+    assert "Red loses" in ending and "What each clue meant" in ending
+
+
+def test_a_person_in_duet_sees_the_partners_confidence_before_it_guesses():
+    flags = ["--game", "duet", "--seed", "rhino", "--seat", "A", "--tokens", 1]
+    card = DuetGame.deal("rhino").words[0]
+    shown = edamame("play", *flags, typed=f"{card} 1\n/pass\n/quit\n").out
+    assert "Refused" in shown and "B's side of the key" not in shown
+    assert "% sure (calibrated)" in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["play", "--policy", "best"], "policy must be one of"),
+        (["play", "--colour"], "--colour"),
+        (["play", "--words", "no-such-file.txt"], "no-such-file.txt"),
+        (["play", "--game", "duet", "--policy", "forecast"], "classic only"),
+        (["play", "--tokens", "3"], "--game duet"),
+        (["arena", "--games", "0"], "--games"),
+        (["arena", "--faults", "hang=2"], "hang"),
+        (["arena", "--price", "cheap"], "not a price"),
+        (["replay", __file__], "not a saved game"),
+        (["report", __file__], "not a results file"),
+        (["comply"], "Name a packed folder"),
+        (["suggest", "--own", "whale", "--assassin", "whale"], "WHALE"),
+        (["serve", "--port", "70000"], "--port"),
+    ],
+)
+def test_bad_input_gets_one_line(arguments, cause):
+    [line] = edamame(*arguments, code=2).err.splitlines()
+    assert cause in line
+
+
+def test_a_bad_setting_gets_one_line(monkeypatch):
+    monkeypatch.setenv("EDAMAME_WALL", "soon")
+    [line] = edamame("play", code=2).err.splitlines()
+    assert "EDAMAME_WALL" in line
