@@ -151,7 +151,7 @@ def _start(stored: _Stored) -> Game:
 def _lines(path: Path) -> Iterator[str]:
     """A results file can be huge, so it is streamed. A saved game counts as one line."""
     if _starts_with_a_whole_line(path):
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
+        with path.open(encoding="utf-8-sig", errors="replace", newline="\n") as file:
             yield from file
         return
     text = read_text(path)  # it knows the other encodings, and explains what cannot be read

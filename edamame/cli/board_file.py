@@ -20,7 +20,8 @@ _ROLE_NAMES = {
 _ROLES = {
     name + s: role for role, names in _ROLE_NAMES.items() for name in names for s in ("", "s")
 }
-_COLUMN_NAMES = {"word", "words", "card", "cards", "role", "label", "type", "kind", "team"}
+_CARD_COLUMNS = {"word", "words", "card", "cards"}
+_ROLE_COLUMNS = {"role", "label", "type", "kind", "team"}
 _USE_A_ROLE = "use own, opponent, neutral or assassin"
 
 _Lines = list[tuple[int, str]]
@@ -57,14 +58,16 @@ def _entries(text: str) -> _Entries:
     if not any(_role(line.partition(":")[0]) for _, line in lines):
         for start, (_, line) in enumerate(lines):  # a title may stand above a table
             cells = _cells(line)
+            names = set(map(fold, cells))
+            if names & _CARD_COLUMNS and names & _ROLE_COLUMNS:
+                return _from_named_columns(cells, lines[start + 1 :])
             roles = [_role(cell) for cell in cells if cell]
             if len(set(roles)) > 1 and all(roles) and not _is_card_row(lines[start:]):
                 return _from_columns(cells, lines[start + 1 :])
             if any(roles):
-                # Above the first card there may be titles and a header, but no other card.
+                # Above the first card there may be titles, but no other card.
                 above = [row for row in lines[:start] if sum(map(bool, _cells(row[1]))) > 1]
-                cards = [row for row in above if _COLUMN_NAMES.isdisjoint(_cells(fold(row[1])))]
-                return _from_rows(cards + lines[start:])
+                return _from_rows(above + lines[start:])
     return _from_headings(lines)
 
 
@@ -104,6 +107,17 @@ def _from_columns(header: list[str], lines: _Lines) -> _Entries:
         for name, cell in zip_longest(header, _cells(line), fillvalue=""):
             if cell:
                 yield f", line {number}", name, cell
+
+
+def _from_named_columns(header: list[str], lines: _Lines) -> _Entries:
+    """A column of cards and one of roles. Any others are notes, unless the header omits them."""
+    card, role = (
+        next(place for place, name in enumerate(header) if fold(name) in names)
+        for names in (_CARD_COLUMNS, _ROLE_COLUMNS)
+    )
+    for number, line in lines:
+        cells = _cells(line) + [""] * len(header)
+        yield f", line {number}", cells[role], ",".join([cells[card], *cells[len(header) :]])
 
 
 def _from_rows(lines: _Lines) -> _Entries:

@@ -14,6 +14,7 @@ from tests.entry.framework import needs_framework
 def scripted_players(seed, calls):
     """They use raw values, and the guesser decides by the live board that it kept."""
     dice = random.Random(seed)
+    skill = dice.choice([0.3, 5])
     peeked = {}
 
     class Seat:
@@ -51,7 +52,7 @@ def scripted_players(seed, calls):
             cards = [
                 (word, kind) for word, kind in zip(self.board, peeked["key"]) if word[0] != "*"
             ]
-            weights = [5 if kind == self.team else 1 for _, kind in cards]
+            weights = [{self.team: skill, "Assassin": 0.3}.get(kind, 1) for _, kind in cards]
             [(word, _)] = dice.choices(cards, weights)
             self.left -= 1
             return dice.choice([word, f" {word.lower()} "])
@@ -79,4 +80,4 @@ def test_200_seeds():
             clues = sum(row[0].endswith("Codemaster") for row in official.move_history)
             assert record.result.turns == clues
             endings.add((single_team, record.result.winner, record.result.ending))
-    assert len(endings) >= 7
+    assert len(endings) == 7  # every way for a game to end

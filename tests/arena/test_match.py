@@ -97,6 +97,15 @@ def test_duet_goes_on_through_refusals_cut_off_replies_and_illegal_clues(policy)
     assert not any("Stand-in reply" in json.dumps(request.body) for request in guessing)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_record_opens_however_an_editor_saved_it(tmp_path, encoding, line_end):
+    path, record = tmp_path / "game.json", self_play(GAMES["single-team"]).record
+    save_record(record, path)
+    path.write_bytes(path.read_text().replace("\n", line_end).encode(encoding))
+    assert load_record(path) == record
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [

@@ -89,8 +89,10 @@ def test_a_file_and_flags_add_up(tmp_path):
         "word,role\nwhale,own\nship,own\npiano,opponent\nice cream,own\ntiger,assassin",
         "own;whale;ship;ice cream\nopponent;piano;;\nassassin;tiger;;",
         'Friday\nOwn,Opponent,Neutral,Assassin\nwhale,piano,,tiger\nship,,,\n"ice cream",,,',
+        "word\trole\nwhale\town\nship\town\npiano\topponent\nice cream\town\ntiger\tassassin",
+        "No,Team,Card\n1,own,whale\n2,own,ship\n3,own,ice cream\n4,enemy,piano\n5,assassin,tiger",
     ],
-    ids=["lines", "headings", "json", "card-rows", "role-rows", "columns"],
+    ids=["lines", "headings", "json", "card-rows", "role-rows", "columns", "tabs", "more-columns"],
 )
 def test_board_files(text, tmp_path):
     path = tmp_path / "board"
