@@ -16,6 +16,7 @@ from edamame.competition import Codemaster, Guesser
 from edamame.game.pool import default_pool
 from edamame.settings import load_settings
 from edamame.testing import FAULTS, StandInServer
+from tests.benchmarks.figures import forget_the_environment
 
 POLICIES = ("forecast", "simulate", "panel")
 WORDS = list(default_pool()[::15][:25])
@@ -128,8 +129,7 @@ def real_clock(server):
 
 
 def main() -> None:
-    for name in [name for name in os.environ if name.startswith(("OPENAI_", "EDAMAME_"))]:
-        del os.environ[name]
+    forget_the_environment()
     # Every fault is warned of, which here would only bury the figures.
     with StandInServer() as server, contextlib.redirect_stderr(io.StringIO()):
         server.always(lambda request: request.model if request.model in FAULTS else None)

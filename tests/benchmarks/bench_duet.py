@@ -1,0 +1,59 @@
+"""Keyless Duet on 500 boards: with itself, with strangers, and its sudden-death confidences."""
+
+import tempfile
+from collections import defaultdict
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import fmean
+
+from edamame.arena.tournament.lineup import Tournament
+from edamame.arena.tournament.results import Results
+from tests.benchmarks.figures import figure, forget_the_environment, play, share, team
+
+PARTNERS = [
+    ("offline", "offline"),
+    ("offline:without=spacy", "offline:only=spacy"),
+    ("offline", "wordllama"),
+]
+EDGES = (0.4, 0.6, 0.8, 0.9, 1.0)
+
+
+def calibration(path):
+    bins = defaultdict(list)
+    for _, record in Results([path], print).games():
+        plans = {}
+        for move in record.moves:
+            if move.kind == "plan":
+                plans[move.seat] = {pick.word: pick.confidence for pick in move.trace.picks}
+            elif move.kind == "guess" and move.seat in plans:
+                confidence = plans[move.seat][move.word]
+                edge = next(edge for edge in EDGES if confidence <= edge + 1e-9)
+                bins[edge].append((confidence, move.card == "Agent"))
+    for edge, guesses in sorted(bins.items()):
+        stated, hits = zip(*guesses)
+        print(
+            f"  sudden death, confidence up to {edge:.0%}: {len(hits)} guesses,"
+            f" stated {fmean(stated):.1%}, hit {share(sum(hits), len(hits))}; target within 10%"
+        )
+
+
+def main():
+    forget_the_environment()
+    print("targets for self-play: 75% won, at most 3% assassins")
+    for ours, partner in PARTNERS:
+        if partner == "wordllama" and not find_spec("wordllama"):
+            print("wordllama: skipped; it needs the sparring extra")
+            continue
+        first, second = (team(name, name, duet=True) for name in (ours, partner))
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "duet.jsonl")
+            result = play(Tournament("duet", [first], company=second), path)["teams"][0]
+            print(
+                f"{ours} with {partner}: won {figure(result, 'win_rate')},"
+                f" in normal time {share(result['wins_in_normal_time'], result['games'])},"
+                f" assassins {figure(result, 'assassin_rate')},"
+                f" agents found {figure(result, 'agents_found')}",
+                flush=True,
+            )
+            if ours == partner:
+                calibration(path)
