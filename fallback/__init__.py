@@ -1,4 +1,7 @@
-"""Words alone: which clues are legal, what a clue suggests, and which clue to give."""
+"""Words alone: which clues are legal, what a clue suggests, and which clue to give.
+
+The names in `__all__` are public. Every submodule is private, and may change.
+"""
 
 from __future__ import annotations
 

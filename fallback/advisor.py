@@ -22,9 +22,18 @@ _ROLES = ("own", "opponent", "neutral", "assassin")
 _CLUES_AT_ONCE = 512
 _REASONS = {
     "spacy": "turns up in the same contexts",
-    "mpnet": "close in meaning",
-    "wordnet": "related in the dictionary",
+    "smollm.association": "one brings the other to mind",
+    "smollm": "they bring the same things to mind",
+    "wordnet": "close in the dictionary",
+    "wordnet.category": "one is a kind of the other",
+    "wordnet.definition": "one helps to define the other",
+    "wordnet.phrase": "they form a phrase or compound",
+    "wordnet.related": "related in the dictionary",
+    "wordnet.synonym": "synonyms",
 }
+# These say more to a person than any closeness does, so one is named whenever it is strong.
+_TELLING_LINKS = ("wordnet.synonym", "wordnet.category", "wordnet.phrase")
+_STRONG_LINK = 0.7
 
 
 @dataclass(frozen=True)
@@ -224,11 +233,12 @@ def _with_odds(suggestion: Suggestion, board: Board, lexicon: Lexicon) -> Sugges
 def _reason(clue: str, target: str, lexicon: Lexicon) -> str:
     """Name the feature that does most to tie the target to the clue."""
     evidence = lexicon.evidence([target], [clue])
+    for kind in _TELLING_LINKS:
+        if evidence.logits({kind: 1.0}).item() >= _STRONG_LINK:
+            return _REASONS[kind]
+    weights = lexicon.weights
     parts = {
-        name: evidence.logits({name: weight}).item()
-        for name, weight in lexicon.weights.items()
-        if name in evidence.cosines or name in evidence.link_kinds
+        name: evidence.logits({n: weights.get(n, 0.0) for n in (name, f"{name}.excess")}).item()
+        for name in (*evidence.cosines, *evidence.link_kinds)
     }
-    strongest = max(parts, key=parts.__getitem__)
-    reason = _REASONS.get(strongest, "close in meaning")
-    return reason.format(clue=clue.lower(), card=target.lower())
+    return _REASONS.get(max(parts, key=parts.__getitem__), "close in meaning")

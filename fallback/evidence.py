@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .store import Floats
 
-# A cosine counts at one rate up to here and at another beyond.
+# A cosine counts at its table's weight up to here, and at the weight of `.excess` beyond.
 _KNEE = 0.2
 
 Indexes = NDArray[np.intp]
@@ -51,10 +51,11 @@ class Evidence:
         """The weighted sum of the features; one without a weight is left out."""
         total = np.zeros(self.shape, np.float32)
         for table, cosines in self.cosines.items():
-            if weight := weights.get(table):
-                total += weight * cosines
-            if weight := weights.get(f"{table}.excess"):
-                total += weight * (np.maximum(cosines, _KNEE) - _KNEE)
+            near, far = weights.get(f"{table}.excess", 0.0), weights.get(table, 0.0)
+            if near:
+                total += near * cosines
+            if far != near:
+                total += (far - near) * np.minimum(cosines, _KNEE)
         total += sum(weights.get(name, 0.0) * trait[:, None] for name, trait in self.traits.items())
         per_kind = np.array([weights.get(kind, 0.0) for kind in self.link_kinds], np.float32)
         if per_kind.any():

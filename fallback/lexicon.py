@@ -16,7 +16,7 @@ from .store import Arrays, read_store
 from .tables import LinkTable, VectorTable
 from .vocabulary import Vocabulary
 
-__all__ = ["BUNDLED", "Lexicon", "LexiconError", "load_lexicon", "weights_key"]
+__all__ = ["BUNDLED", "Lexicon", "LexiconError", "load_lexicon", "source_of", "weights_key"]
 
 BUNDLED = Path(__file__).parent / "data" / "english.lexicon"
 
@@ -41,13 +41,13 @@ class Lexicon:
         self.tables = {
             name: VectorTable(name, arrays, len(self.clues)) for name in header["tables"]
         }
-        self._links = LinkTable(arrays)
+        self._links = LinkTable(arrays, len(self.clues))
         self._link_kinds = tuple(header["links"])
         self._weights: Mapping[str, Weights] = header["weights"]
 
     @property
     def sources(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(_source, self.tables)))
+        return tuple(dict.fromkeys(map(source_of, self.tables)))
 
     @property
     def weights(self) -> Weights:
@@ -65,7 +65,7 @@ class Lexicon:
             raise LexiconError("a lexicon needs at least one source")
         narrowed = copy.copy(self)
         narrowed.tables = {
-            name: table for name, table in self.tables.items() if _source(name) in sources
+            name: table for name, table in self.tables.items() if source_of(name) in sources
         }
         return narrowed
 
@@ -78,7 +78,7 @@ class Lexicon:
         cards = [self.vocabulary.entry(word) for word in words]
         if clues is None:
             cosines = {name: t.cosines_to_clue_list(cards) for name, t in self.tables.items()}
-            links = self._links.to_clue_list(cards, len(self.clues))
+            links = self._links.to_clue_list(cards)
         else:
             entries = [self.vocabulary.entry(clue) for clue in clues]
             cosines = {name: t.cosines(cards, entries) for name, t in self.tables.items()}
@@ -93,7 +93,7 @@ class Lexicon:
                 raise LexiconError(f"the lexicon has no source {source!r}; it has {known}")
 
 
-def _source(feature: str) -> str:
+def source_of(feature: str) -> str:
     return feature.partition(".")[0]
 
 

@@ -13,10 +13,13 @@ from .odds import Reading
 from .store import Floats
 from .text import fold
 
-__all__ = ["Partner", "Reading", "listen", "partners", "readings"]
+__all__ = ["Partner", "Reading", "decisiveness", "listen", "partners", "readings"]
 
 # The chance that a partner reads a clue as all the sources do together, rather than as one does.
-_LIKE_US = 0.5
+_LIKE_US = 0.4
+# A calibrated reading is vague because partners differ. Any one of them is this much surer.
+_DECISIVENESS = 1.5
+_DOUBT_BLUR = 0.3
 
 
 class Partner(NamedTuple):
@@ -59,11 +62,16 @@ def partners(lexicon: Lexicon, doubt: float) -> list[Partner]:
         share = (1 - like_us) / len(lexicon.sources)
         mixture = [Partner(like_us, lexicon.weights)]
         mixture += [Partner(share, lexicon.only(source).weights) for source in lexicon.sources]
-    sharpness = 1 - 0.3 * doubt
+    sharpness = decisiveness(doubt)
     return [
         Partner(share, {name: sharpness * weight for name, weight in weights.items()})
         for share, weights in mixture
     ]
+
+
+def decisiveness(doubt: float) -> float:
+    """The factor on every logit of a partner's reading."""
+    return _DECISIVENESS * (1 - _DOUBT_BLUR * doubt)
 
 
 def _in_fixed_order(words: Iterable[str]) -> list[str]:

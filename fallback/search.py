@@ -12,7 +12,7 @@ from .evidence import Evidence, Indexes, Weights
 from .last_resort import last_resort_clue
 from .legality import check_clue
 from .lexicon import Lexicon, load_lexicon
-from .listener import partners
+from .listener import decisiveness, partners
 from .odds import (
     Outlook,
     Reals,
@@ -30,6 +30,9 @@ _SHORTLIST = 160
 _CLUES_PER_TARGET_SET = 2
 _FEWEST_WRONG_CARDS = 3
 _LAST_IN_LINE = 1000.0
+# A number counts only cards with a link of this many logits. A weaker one might come up by luck,
+# or for a twin of our listener, but a stranger would look for it in vain.
+_LEAST_LINK = 3.6
 # An unknown card could mean anything, so it counts as this much likelier (in logits) than the
 # board's average card, whatever the clue.
 _UNKNOWN_ASSASSIN = 3.0
@@ -127,6 +130,7 @@ class Position:
         self.board = sorted_board(replace(board, neutral=(*board.neutral, *blanks)))
         self._stakes = stakes
         self._partners = partners(lexicon, options.doubt)
+        self._least_link = _LEAST_LINK * decisiveness(options.doubt)
         self._shares = np.array([partner.share for partner in self._partners])
         self._unknown = [
             (card, _UNKNOWN_ASSASSIN if word in board.assassin else _UNKNOWN_CARD)
@@ -136,17 +140,18 @@ class Position:
 
     def promise(self, evidence: Evidence) -> Reals:
         """A quick value for each clue: one reading, and own cards found strongest first."""
-        pulls = self._pulls(evidence, self._partners[0].weights)
-        own, wrong, misses = split_pulls(pulls, self.board)
+        logits = self._logits(evidence, self._partners[0].weights)
+        most, misleading = self._pointing(logits)
+        own, wrong, misses = split_pulls(_pulls(logits), self.board)
         reach = _sorted_rows(own)
         for card in range(1, len(reach)):
             reach[card] += reach[card - 1]
-        reach = reach[::-1][: self._highest]
+        reach = reach[::-1][: most.max()]
         reach = reach / (reach + wrong)
         for card in range(1, len(reach)):
             reach[card] *= reach[card - 1]
-        values = turn_values(reach, misses, self._stakes)[self._lowest - 1 :].max(axis=0)
-        return np.asarray(values - _LAST_IN_LINE * self._misleading(pulls))
+        values = self._allowed(turn_values(reach, misses, self._stakes), most).max(axis=0)
+        return np.asarray(values - _LAST_IN_LINE * misleading)
 
     def values(self, evidence: Evidence) -> Reals:
         """Each clue's expected value at its best number."""
@@ -154,36 +159,46 @@ class Position:
 
     def ranked(self, clues: Sequence[str], evidence: Evidence) -> Iterator[Suggestion]:
         """Each clue at its best number, best first; the earlier clue wins a tie."""
-        pulls, (values, hits, assassin) = self._outlook(evidence)
-        for column in np.lexsort((-values.max(axis=0), self._misleading(pulls[:, 0]))):
+        pulls, (values, hits, assassin), misleading = self._outlook(evidence)
+        for column in np.lexsort((-values.max(axis=0), misleading)):
             best = int(values[:, column].argmax())
             yield Suggestion(
                 clue=clues[column].upper(),
                 number=best + 1,
-                targets=own_by_pull(pulls[:, :, column], self._shares, self.board)[: best + 1],
+                targets=own_by_pull(pulls[:, :1, column], self._shares[:1], self.board)[: best + 1],
                 quality=float(values[best, column]),
                 assassin_chance=float(assassin[best, column]),
                 expected_hits=float(hits[best, column]),
             )
 
-    def _misleading(self, pulls: Reals) -> NDArray[np.bool_]:
-        """Clues that point at a wrong card first. One may be a safe way to pass, but is no clue."""
-        own, wrong = np.split(pulls, [len(self.board.own)])
-        return np.asarray((own > wrong.max(axis=0)).sum(axis=0) < self._lowest)
+    def _pointing(self, logits: Reals) -> tuple[Indexes, NDArray[np.bool_]]:
+        """Each clue's highest honest number, and whether it points at a wrong card first.
 
-    def _outlook(self, evidence: Evidence) -> tuple[Reals, Outlook]:
-        pulls = np.stack([self._pulls(evidence, p.weights) for p in self._partners], axis=1)
-        found = outlook(pulls, self._shares, self.board, self._stakes, self._highest)
-        found.value[: self._lowest - 1] = -np.inf
-        return pulls, found
+        Such a clue may be a safe way to pass, but is no clue.
+        """
+        own, wrong = np.split(logits, [len(self.board.own)])
+        ahead = own > wrong.max(axis=0)
+        linked = (ahead & (own >= self._least_link)).sum(axis=0)
+        return linked.clip(self._lowest, self._highest), ahead.sum(axis=0) < self._lowest
 
-    def _pulls(self, evidence: Evidence, weights: Weights) -> Reals:
+    def _allowed(self, values: Reals, most: Indexes) -> Reals:
+        numbers = np.arange(1, len(values) + 1)[:, None]
+        return np.where((self._lowest <= numbers) & (numbers <= most), values, -np.inf)
+
+    def _outlook(self, evidence: Evidence) -> tuple[Reals, Outlook, NDArray[np.bool_]]:
+        logits = np.stack([self._logits(evidence, p.weights) for p in self._partners], axis=1)
+        most, misleading = self._pointing(logits[:, 0])
+        pulls = _pulls(logits)
+        found = outlook(pulls, self._shares, self.board, self._stakes, int(most.max(initial=1)))
+        return pulls, found._replace(value=self._allowed(found.value, most)), misleading
+
+    def _logits(self, evidence: Evidence, weights: Weights) -> Reals:
         logits = evidence.logits(weights)
         if self._unknown:
             average = logits.mean(axis=0)
             for card, margin in self._unknown:
                 logits[card] = np.maximum(logits[card], average) + margin
-        return _pulls(logits)
+        return logits
 
 
 def choose(

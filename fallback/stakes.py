@@ -36,10 +36,11 @@ class Stakes:
 
 
 _LOST_GAME = 25.0
-_CLUES_PER_CARD = 0.55
+# Above a game's mean, since the cards that a clue leaves behind are the hard ones.
+_CLUES_PER_CARD = 0.85
 # A miss is free by the single-team score, but it leaves the partner with a false lead.
-_NEUTRAL_COST = 0.2
-_OPPONENT_COST = 0.35
+_NEUTRAL_COST = 0.05
+_OPPONENT_COST = 0.15
 
 
 def solo_stakes(

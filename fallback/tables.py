@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -88,26 +89,31 @@ def _inverse_lengths(vectors: Floats) -> Floats:
 
 
 class LinkTable:
-    """For each word as a card, the clues linked to it. A byte holds a link's kind and strength."""
+    """Symmetric links, by word. A byte holds a link's kind and strength.
 
-    def __init__(self, arrays: Arrays) -> None:
+    A word lists its links to the clue list and to earlier words; later words list the rest.
+    """
+
+    def __init__(self, arrays: Arrays, clue_count: int) -> None:
         self._starts = arrays["links.starts"]
         self._clues = arrays["links.clues"]
         self._codes = arrays["links.codes"]
+        self._clue_count = clue_count
 
-    def to_clue_list(self, cards: Sequence[Entry], clue_count: int) -> Links:
-        links = self._from(cards)
-        return _pick(links, np.flatnonzero(links.clue < clue_count))
+    def to_clue_list(self, cards: Sequence[Entry]) -> Links:
+        links = self._from(*_parts(cards))
+        return _pick(links, np.flatnonzero(links.clue < self._clue_count))
 
     def between(self, cards: Sequence[Entry], clues: Sequence[Entry]) -> Links:
-        links = self._from(cards)
-        rows, columns, shares = _parts(clues)
-        part, link = np.nonzero(np.equal.outer(rows, links.clue))
-        found = _pick(links, link)
-        return found._replace(clue=columns[part], strength=found.strength * shares[part])
+        forward = _ending_in(clues, self._from(*_parts(cards)))
+        rows, owners, shares = _parts(clues)
+        late = rows >= self._clue_count
+        back = _ending_in(cards, self._from(rows[late], owners[late], shares[late]))
+        back = back._replace(card=back.clue, clue=back.card)
+        pairs: Iterable[tuple[Any, Any]] = zip(forward, back)
+        return Links._make(map(np.concatenate, pairs))
 
-    def _from(self, cards: Sequence[Entry]) -> Links:
-        rows, owners, shares = _parts(cards)
+    def _from(self, rows: Indexes, owners: Indexes, shares: Floats) -> Links:
         starts = self._starts[rows].astype(np.intp)
         counts = self._starts[rows + 1] - starts
         places = np.arange(counts.sum()) + np.repeat(starts - counts.cumsum() + counts, counts)
@@ -126,6 +132,14 @@ def _parts(entries: Sequence[Entry]) -> tuple[Indexes, Indexes, Floats]:
     rows = np.array([row for entry in entries for row in entry.rows], np.intp)
     owners = np.repeat(np.arange(len(entries)), sizes)
     return rows, owners, (1 / sizes[owners]).astype(np.float32)
+
+
+def _ending_in(entries: Sequence[Entry], links: Links) -> Links:
+    """The links that lead to a row of the entries, now leading to that entry's place."""
+    rows, owners, shares = _parts(entries)
+    part, link = np.nonzero(np.equal.outer(rows, links.clue))
+    found = _pick(links, link)
+    return found._replace(clue=owners[part], strength=found.strength * shares[part])
 
 
 def _pick(links: Links, places: Indexes) -> Links:

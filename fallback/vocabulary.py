@@ -50,7 +50,7 @@ class Vocabulary:
         word = spelling(text)
         if not 3 <= len(word) <= _LONGEST_WORD:
             return None
-        rows = sorted({self._rows[slip] for slip in _slips(word) if slip in self._rows})
+        rows = sorted({self._rows[slip] for slip in slips(word) if slip in self._rows})
         return self.words[max(rows, key=self.commonness.__getitem__)] if rows else None
 
     def _entry(self, text: str) -> Entry:
@@ -72,8 +72,9 @@ class Vocabulary:
             return (self._rows[word],)
         place = self._rare_words.find(f"\n{word}\n".encode())
         if place >= 0:
-            return tuple(self._rare_rows[self._rare_words.count(b"\n", 0, place)].tolist())
-        return next(((self._rows[stem],) for stem in _stems(word) if stem in self._rows), ())
+            rows = self._rare_rows[self._rare_words.count(b"\n", 0, place)]
+            return tuple(dict.fromkeys(rows.tolist()))
+        return next(((self._rows[stem],) for stem in stems(word) if stem in self._rows), ())
 
     def _guess(self, word: str) -> tuple[int, ...]:
         """Read an unknown word as two words run together, a typo, or its longest known piece."""
@@ -99,7 +100,7 @@ class Vocabulary:
         return ()
 
 
-def _stems(word: str) -> Iterator[str]:
+def stems(word: str) -> Iterator[str]:
     for ending, replacement in _ENDINGS:
         stem = word[: -len(ending)]
         if word.endswith(ending) and len(stem) >= 3:
@@ -108,7 +109,7 @@ def _stems(word: str) -> Iterator[str]:
                 yield stem[:-1]
 
 
-def _slips(word: str) -> Iterator[str]:
+def slips(word: str) -> Iterator[str]:
     for cut in range(len(word) + 1):
         head, tail = word[:cut], word[cut:]
         yield head + tail[1:]

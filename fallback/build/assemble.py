@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,13 @@ from ..store import Floats, pack_text, pack_vectors
 _HUB_NEIGHBOURS = 50
 _ROWS_AT_ONCE = 2048
 
-# For pairs of a card's row and a clue's row, a strength from 0 to 1.
-Pairs = Mapping[tuple[int, int], float]
+
+class Pairs(NamedTuple):
+    """Parallel arrays of two rows and a strength from 0 to 1. Each pair comes in both orders."""
+
+    first: Indexes
+    second: Indexes
+    strength: Floats
 
 
 @dataclass
@@ -49,18 +54,23 @@ def assemble(draft: Draft) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         arrays[f"{name}.present"] = present
         arrays[f"{name}.hubness"] = (hubness * present).astype(np.float16)
 
-    links = [
-        (card, clue, kind << 4 | level)
-        for kind, pairs in enumerate(draft.links.values())
-        for (card, clue), strength in pairs.items()
-        if card != clue and (level := round(15 * min(strength, 1))) > 0
-    ]
-    cards, clues, codes = np.array(sorted(links), np.intp).reshape(-1, 3).T
+    cards, clues, codes = _link_columns(draft)
     starts = np.searchsorted(cards, np.arange(len(draft.words) + 1))
     arrays["links.starts"] = starts.astype(np.uint32)
     arrays["links.clues"] = clues.astype(row_type)
     arrays["links.codes"] = codes.astype(np.uint8)
     return {"tables": list(draft.tables), "links": list(draft.links), "weights": {}}, arrays
+
+
+def _link_columns(draft: Draft) -> Indexes:
+    """Cards, clues and codes of the links that `LinkTable` expects, sorted by card."""
+    columns = [np.empty((3, 0), np.intp)]
+    for kind, (cards, clues, strengths) in enumerate(draft.links.values()):
+        levels = np.rint(15 * strengths.clip(0, 1)).astype(np.intp)
+        kept = (levels > 0) & (clues < np.maximum(cards, len(draft.is_name)))
+        columns.append(np.stack([cards, clues, kind << 4 | levels])[:, kept])
+    links = np.hstack(columns)
+    return links[:, np.lexsort(links[::-1])]
 
 
 def whiten(vectors: Floats, reference: int, width: int, power: float = 0.5) -> Floats:
@@ -79,6 +89,16 @@ def whiten(vectors: Floats, reference: int, width: int, power: float = 0.5) -> F
     rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((width, width)))[0]
     projection = (projection @ rotation[: len(variances)]).astype(np.float32)
     return unit((vectors - sample.mean(axis=0).astype(np.float32)) @ projection * present[:, None])
+
+
+def completed(vectors: Floats, others: Floats) -> Floats:
+    """Unit vectors, with each row of zeros predicted from another source by ridge regression."""
+    present = np.asarray(vectors.any(axis=1))
+    vectors, others = unit(vectors), unit(others)
+    sample = others[present]
+    ridge = sample.T @ sample + np.eye(sample.shape[1])
+    vectors[~present] = others[~present] @ np.linalg.solve(ridge, sample.T @ vectors[present])
+    return unit(vectors)
 
 
 def unit(vectors: NDArray[Any]) -> Floats:

@@ -1,0 +1,79 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from edamame.game.pool import default_pool
+from fallback import LexiconError, listen, load_lexicon
+from fallback.lexicon import BUNDLED
+from fallback.listener import readings
+
+OTHERS = ["PIANO", "Apple", "GLOVE", "court", "TUNNEL", "NURSE"]
+
+
+@pytest.mark.parametrize(
+    ("clue", "card"),
+    [
+        ("ocean", "WHALE"),
+        ("wolves", "HOWL"),
+        ("wizard", "Hogwarts"),
+        ("Pokémon", "PIKACHU"),
+        ("camera", "selfie"),
+        ("coffee", "CAFÉ"),
+        ("dessert", "ICE CREAM"),
+        ("monster", "LOCH NESS"),
+        ("elephnat", "ZOO"),
+        ("dragonslaying", "KNIGHT"),
+    ],
+)
+def test_it_hears_the_card_that_a_player_would(clue, card):
+    assert next(iter(listen(clue, [*OTHERS, card]))) == card
+
+
+@given(st.text(max_size=40), st.lists(st.text(max_size=20), min_size=1, max_size=6, unique=True))
+def test_any_text_gives_a_distribution_that_ignores_the_order_of_the_cards(clue, words):
+    chances = listen(clue, words)
+    assert set(chances) == set(words) and sum(chances.values()) == pytest.approx(1)
+    assert list(chances.values()) == sorted(chances.values(), reverse=True)
+    assert list(listen(clue, words[::-1]).items()) == list(chances.items())
+
+
+def test_an_unknown_word_is_reported():
+    lexicon = load_lexicon()
+    assert all(map(lexicon.knows, default_pool()))
+    assert not any(map(lexicon.knows, ["xqzt", "elephnat", "", "zorblax whale"]))
+
+
+def test_a_misreading_partner_is_taken_to_be_less_like_us():
+    trusted, doubted = (readings("ocean", ["WHALE", *OTHERS], doubt=d)[0] for d in (0, 1))
+    assert doubted.weight < trusted.weight
+    assert doubted.chances["WHALE"] < trusted.chances["WHALE"]
+
+
+def test_a_source_can_be_left_out():
+    lexicon = load_lexicon()
+    assert lexicon.without("spacy").sources == ("mpnet", "wordnet", "smollm")
+    assert listen("sea", OTHERS, lexicon=lexicon.only("wordnet")) != listen("sea", OTHERS)
+    with pytest.raises(LexiconError, match="no source 'glove'"):
+        lexicon.only("glove")
+
+
+def test_the_bundled_lexicon_keeps_to_its_size_and_its_clues_to_plain_words():
+    lexicon = load_lexicon()
+    lines = (BUNDLED.parents[1] / "build" / "not_clues.txt").read_text("utf-8").splitlines()
+    blocked = {word for line in lines if line[0] != "#" for word in line.split()}
+    assert BUNDLED.stat().st_size <= 40_000_000
+    assert all(clue.isalpha() and len(clue) > 2 for clue in lexicon.clues)
+    assert len(blocked) > 100 and blocked.isdisjoint(lexicon.clues)
+
+
+def test_playing_needs_numpy_alone():
+    code = (
+        "import sys, fallback; fallback.suggest(['whale', 'ship']);"
+        "print(*{name.split('.')[0] for name in sys.modules}, 'fallback.build' in sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "numpy" in loaded and loaded[-1] == "False"
+    assert {"edamame", "openai", "pydantic", "rich", "scipy", "torch"}.isdisjoint(loaded)
