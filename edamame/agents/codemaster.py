@@ -124,7 +124,7 @@ def _played(attempt: Attempt, view: ClueView, policy: str) -> Trace:
     proposal, decision = attempt.proposal, attempt.decision
     assert proposal is not None and decision is not None
     own = view.cards("own")
-    # What the listeners would pick stands in when the gate plays more cards than were named.
+    # What the listeners would pick stands in for targets that the model did not name.
     heard = (word for ranking in attempt.rankings for word in ranking.words)
     targets = find_cards((*proposal.targets, *heard), own)[: decision.number]
     return Trace(

@@ -25,6 +25,8 @@ SHOWN_GUESSES = 6
 # Finding the hardest card rather than the easiest is worth this share of one more card.
 _HARD_CARD_SHARE = 0.6
 _LONGEST_LEAD = 2  # an open clue is taken to mean a card that it ranks this near the top
+_STILL_POINTING = 0.5
+_MOST_CARDS = 9
 
 
 class LexicalPlayer:
@@ -49,7 +51,7 @@ class LexicalPlayer:
         stakes = stakes_for(
             view.mode, len(board.own), len(board.opponent), view.history, view.timer
         )
-        if len(board.own) < 3 or not _HARD_CARD_SHARE:
+        if len(board.own) < 3:
             return stakes
         ease = card_ease(board, self._lexicon)
         mean = sum(ease.values()) / len(ease)
@@ -67,9 +69,15 @@ class LexicalPlayer:
             also_visible=view.also_visible,
             names=self._settings.names,
             doubt=doubt_about_partner(view.history),
-            targets=self._unclued(view) if view.least_number > 1 else (),
         )
-        return search(board_of(view.key), stakes, options, self._lexicon)
+        board = board_of(view.key)
+        found = search(board, stakes, options, self._lexicon)
+        if view.timer is None or view.timer.clues_left > 1:
+            return found
+        # A side's last clue in Duet: an agent that it leaves out can never be found.
+        unclued = self._unclued(view)
+        covering = [clue for clue in found if set(unclued) <= set(clue.targets)]
+        return covering or search(board, stakes, replace(options, targets=unclued), self._lexicon)
 
     def best_clue(self, view: ClueView, max_number: int | None = None) -> Attempt:
         best = self.clues(view, self.stakes(view), 1, max_number)[0]
@@ -123,11 +131,17 @@ class LexicalPlayer:
         )
 
     def _unclued(self, view: ClueView) -> tuple[str, ...]:
-        """Own cards, less those that earlier clues still point at."""
-        cards = view.cards("own")
+        """Own cards, less those that earlier clues still point at.
+
+        A clue that fell short may owe nothing now, since later clues can find its cards.
+        """
+        cards = list(view.key)
         for clue, owed in open_clues(view.history):
-            cards = tuple(self.listen(clue, cards))[owed:]
-        return cards
+            for _ in range(min(owed, len(cards))):
+                card, chance = next(iter(self.listen(clue, cards).items()))
+                if view.key[card] == "own" and chance >= _STILL_POINTING:
+                    cards.remove(card)
+        return tuple(card for card in cards if view.key[card] == "own")
 
     def _beliefs(self, view: GuessView, order: Sequence[str]) -> Beliefs:
         hints: list[Hint] = []
@@ -153,7 +167,6 @@ class LexicalPlayer:
         return Beliefs(view.groups, hints, known)
 
 
-_MOST_CARDS = 9
 _SWAPPED: dict[Role, Role] = {"own": "opponent", "opponent": "own"}
 
 

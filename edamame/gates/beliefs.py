@@ -17,9 +17,9 @@ from ..game.views import ROLES, CardGroup, Role
 
 _Reals = NDArray[np.float64]
 
-# Fitted to whether the likeliest cards were own cards in recorded turns; see docs/policies.md.
-_SHARPNESS = 1.0
-_FLOOR = 0.002  # a clue may mean a card for a reason that the listener cannot see
+# Chosen so that the odds match the key in recorded turns; see docs/policies.md.
+_SHARPNESS = 1.4
+_FLOOR = 0.008  # a clue may mean a card for a reason that the listener cannot see
 
 _ROUNDS = 3
 _SCALINGS = 8

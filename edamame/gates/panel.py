@@ -49,10 +49,10 @@ def panel_gate(
 def weigh(
     candidate: Candidate, key: Key, stakes: Stakes, limits: ClueLimits = NO_LIMITS
 ) -> Decision:
-    """One candidate at its best number, which the evidence may put above the one proposed."""
+    """One candidate at its best number. That is never raised: the rest would be luck."""
     if problem := objection(candidate.proposal, key, limits):
         return reject(problem)
-    appraisals = appraise(blend(candidate), board_of(key), stakes)
+    appraisals = appraise(blend(candidate), board_of(key), stakes, candidate.proposal.number)
     best = max(appraisals[limits.least_number - 1 :], key=lambda appraisal: appraisal.value)
     reason = (
         f"For {best.number} it finds {best.expected_hits:.1f} on average, "

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 from fallback.stakes import Stakes, solo_stakes
@@ -15,10 +16,13 @@ from fallback.stakes import Stakes, solo_stakes
 from ..game.views import Mode, PastTurn, Timer
 
 # For 1, 2, ... cards: the chance to miss the last of them, when those are all the cards left.
-_MISS_WITHOUT_CHOICE = (0.03, 0.35, 0.55, 0.65, 0.7)
+_MISS_WITHOUT_CHOICE = (0.03, 0.7, 0.85, 0.9, 0.95)
 _ASSASSIN_SHARE = 0.06  # of all misses
 _OPPONENT_SHARE = 0.42
-_SUDDEN_DEATH_HIT = 0.55
+_SUDDEN_DEATH_HIT = 0.4
+# The model is gloomy on purpose, so that clues keep up with the timer. That would also make an
+# assassin look cheap, so it costs this much more than the chance that it throws away.
+_DUET_DREAD = 2.0
 
 
 def stakes_for(
@@ -26,7 +30,8 @@ def stakes_for(
 ) -> Stakes:
     if timer is not None:
         others = 0 if timer.other_side_done else max(1, timer.agents_left - own)
-        return _duet_stakes(own, others, timer.tokens)
+        stakes = _duet_stakes(own, others, timer.tokens)
+        return replace(stakes, assassin=tuple(-_DUET_DREAD * chance for chance in stakes.stop))
     if mode == "two-team":
         return _race_stakes(own, max(1, opponent), _race_chance)
     return solo_stakes(own, opponent, clues_given=sum(turn.ours for turn in history))

@@ -25,7 +25,8 @@ TABLE = [
     (2,       {"whale": 9e3, "ship": 9e3},             [],                    "accept",  2),
     (3,       {"whale": 9e3, "ship": 9e3},             [],                    "shorten", 2),
     (2,       {"whale": 9e3, "ship": 99, "shark": 50}, [],                    "shorten", 1),
-    (2,       {"whale": 9e3, "ship": 9e3, "diver": 9e3}, [],                  "accept",  3),
+    (2,       {"whale": 9e3, "ship": 9e3, "diver": 9e3}, [],                  "accept",  2),
+    (3,       {"whale": 9e3, "ship": 9e3, "diver": 9e3}, [],                  "accept",  3),
     (2,       {"whale": 9e3},                          [["WHALE", "SHIP"]],   "accept",  2),
     (2,       {"whale": 9e3, "ship": 300},             [["WHALE", "SHARK"]],  "shorten", 1),
 ]
@@ -105,6 +106,7 @@ def test_at_most_one_clue_passes_and_none_is_worth_more(pool):
     decisions = panel_gate(pool, KEY, SOLO)
     passed = [decision for decision in decisions if decision.verdict != "reject"]
     assert len(passed) == any(c.proposal.clue != "piracy" and c.proposal.number for c in pool)
+    assert all(d.number <= c.proposal.number for c, d in zip(pool, decisions))
     for best in passed:
         assert 1 <= best.number <= len(OWN)
         assert 0 <= best.assassin_chance <= 1
