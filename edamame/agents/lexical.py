@@ -16,6 +16,7 @@ from ..game.views import ClueView, GuessView, PastTurn, Role, open_clues
 from ..gates.beliefs import Beliefs, Hint
 from ..gates.guessing import gain_from_guess, guess_limit, has_usable_number
 from ..gates.panel import board_of, fuse
+from ..gates.sudden_death import corrected, corrections
 from ..gates.value import doubt_about_partner, stakes_for
 from ..settings import Settings
 from ..trace import Attempt, Decision, Pick, Proposal, Ranking
@@ -97,16 +98,23 @@ class LexicalPlayer:
 
         Each confidence assumes that the picks before it were hits.
         """
-        beliefs = self._beliefs(view, order)
+        earlier, known = self._earlier_hints(view)
+        beliefs = Beliefs(view.groups, [*self._fresh_hints(view, order), *earlier], known)
+        extra = corrections(earlier, known) if view.sudden_death else {}
         odds = beliefs.odds()
         left = sorted(view.words)
         own = max(1, round(sum(odds[word]["own"] for word in left)))
         own = max(own, view.number) if has_usable_number(view) else own
         stakes = stakes_for(view.mode, own, view.left("opponent"), view.history, view.timer)
 
+        def pick(word: str) -> Pick:
+            chance = odds[word]["own"]
+            chance = corrected(chance, extra.get(word, 0)) if view.sudden_death else chance
+            return Pick(word, chance, calibrated=True)
+
         def merit(word: str) -> float:
             if view.sudden_death:  # any miss loses
-                return odds[word]["own"]
+                return pick(word).confidence
             return gain_from_guess(odds[word], stakes, len(picks))
 
         picks: list[Pick] = []
@@ -114,13 +122,12 @@ class LexicalPlayer:
             best = max(left, key=merit)
             if picks and merit(best) <= 0:
                 break
-            picks.append(Pick(best, odds[best]["own"], calibrated=True))
+            picks.append(pick(best))
             left.remove(best)
             beliefs.assume(best, "own")
             odds = beliefs.odds()
         take = len(view.words) if view.sudden_death else len(picks)
-        left.sort(key=lambda word: -odds[word]["own"])
-        return (*picks, *(Pick(word, odds[word]["own"], calibrated=True) for word in left)), take
+        return (*picks, *sorted(map(pick, left), key=lambda spare: -spare.confidence)), take
 
     def is_leftover(self, word: str, view: GuessView, taken: Sequence[str]) -> bool:
         """Might an earlier clue that still owes a card have meant this one?"""
@@ -143,15 +150,16 @@ class LexicalPlayer:
                     cards.remove(card)
         return tuple(card for card in cards if view.key[card] == "own")
 
-    def _beliefs(self, view: GuessView, order: Sequence[str]) -> Beliefs:
-        hints: list[Hint] = []
+    def _fresh_hints(self, view: GuessView, order: Sequence[str]) -> list[Hint]:
         if view.clue:
             chances = self.listen(view.clue, view.words)
             number = view.number if has_usable_number(view) else 1
-            hints.append(Hint("own", number, fuse(chances, order) if order else chances))
-        elif order:
-            even = dict.fromkeys(view.words, 1.0)
-            hints.append(Hint("own", 1, fuse(even, order)))
+            return [Hint("own", number, fuse(chances, order) if order else chances)]
+        return [Hint("own", 1, fuse(dict.fromkeys(view.words, 1.0), order))] if order else []
+
+    def _earlier_hints(self, view: GuessView) -> tuple[list[Hint], dict[str, Role]]:
+        """The earlier clues on this key, and the roles that it has revealed."""
+        hints: list[Hint] = []
         known: dict[str, Role] = {}
         visible = list(view.words)
         for turn in reversed(view.history):
@@ -164,7 +172,7 @@ class LexicalPlayer:
                 number = turn.number if 1 <= turn.number <= _MOST_CARDS else 1
                 role: Role = "own" if turn.ours else "opponent"
                 hints.append(Hint(role, number, self.listen(turn.clue, visible)))
-        return Beliefs(view.groups, hints, known)
+        return hints, known
 
 
 _SWAPPED: dict[Role, Role] = {"own": "opponent", "opponent": "own"}

@@ -31,6 +31,8 @@ def stakes_for(
     if timer is not None:
         others = 0 if timer.other_side_done else max(1, timer.agents_left - own)
         stakes = _duet_stakes(own, others, timer.tokens)
+        if timer.clues_left == 1:  # a guess that is put off now must be made in sudden death
+            return stakes
         return replace(stakes, assassin=tuple(-_DUET_DREAD * chance for chance in stakes.stop))
     if mode == "two-team":
         return _race_stakes(own, max(1, opponent), _race_chance)

@@ -8,22 +8,24 @@ from statistics import fmean
 
 from edamame.arena.tournament.lineup import Tournament
 from edamame.arena.tournament.results import Results
+from edamame.game.duet import DuetRules
 from tests.benchmarks.figures import figure, forget_the_environment, play, share, team
 
 PARTNERS = [
-    ("offline", "offline"),
-    ("offline:without=spacy", "offline:only=spacy"),
-    ("offline", "wordllama"),
+    ("offline", "offline", 9),
+    ("offline", "offline", 7),  # with the usual timer, sudden death is too rare to measure
+    ("offline:without=spacy", "offline:only=spacy", 9),
+    ("offline", "wordllama", 9),
 ]
-EDGES = (0.4, 0.6, 0.8, 0.9, 1.0)
+EDGES = (0.4, 0.6, 0.8, 1.0)
 
 
-def calibration(path):
+def calibration(path, sides):
     bins = defaultdict(list)
     for _, record in Results([path], print).games():
         plans = {}
         for move in record.moves:
-            if move.kind == "plan":
+            if move.kind == "plan" and move.seat[0] in sides:
                 plans[move.seat] = {pick.word: pick.confidence for pick in move.trace.picks}
             elif move.kind == "guess" and move.seat in plans:
                 confidence = plans[move.seat][move.word]
@@ -40,20 +42,20 @@ def calibration(path):
 def main():
     forget_the_environment()
     print("targets for self-play: 75% won, at most 3% assassins")
-    for ours, partner in PARTNERS:
+    for ours, partner, tokens in PARTNERS:
         if partner == "wordllama" and not find_spec("wordllama"):
             print("wordllama: skipped; it needs the sparring extra")
             continue
         first, second = (team(name, name, duet=True) for name in (ours, partner))
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "duet.jsonl")
-            result = play(Tournament("duet", [first], company=second), path)["teams"][0]
+            tournament = Tournament("duet", [first], company=second, duet=DuetRules(tokens))
+            result = play(tournament, path)["teams"][0]
             print(
-                f"{ours} with {partner}: won {figure(result, 'win_rate')},"
+                f"{ours} with {partner}, {tokens} tokens: won {figure(result, 'win_rate')},"
                 f" in normal time {share(result['wins_in_normal_time'], result['games'])},"
                 f" assassins {figure(result, 'assassin_rate')},"
                 f" agents found {figure(result, 'agents_found')}",
                 flush=True,
             )
-            if ours == partner:
-                calibration(path)
+            calibration(path, "AB" if ours == partner else "A")

@@ -22,8 +22,11 @@ def team(codemaster, guesser, *, duet=False):
 
 
 def play(tournament, out=None, seeds=SEEDS):
-    summary = run_tournament(tournament, seeds, RunOptions(out, os.cpu_count(), warn=print))
+    summary = run_tournament(
+        tournament, seeds, RunOptions(out, os.cpu_count(), warn=lambda _: None)
+    )
     assert summary["disqualifications"] == 0, summary["fouls"]
+    assert summary["warnings"] == []
     return summary
 
 
