@@ -1,0 +1,26 @@
+"""The share of 100 offline clues that is natural, as model-labelled."""
+
+import csv
+from pathlib import Path
+
+from edamame.arena.match import Match
+from edamame.arena.players import Ours, seat_all
+from edamame.game.classic import ClassicGame
+from tests.benchmarks.figures import share
+
+# A clue is a stretch if a player would question even one of its targets.
+SAMPLE = Path(__file__).with_name("clue_sample.csv")
+
+
+def clues_of(seed):
+    record = Match(ClassicGame.deal(seed), seat_all(Ours(), Ours()), seed=seed).run()
+    return [(m.word, "|".join(m.trace.targets)) for m in record.moves if m.kind == "clue"]
+
+
+def main():
+    with SAMPLE.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    given = [clue for seed in dict.fromkeys(row["seed"] for row in rows) for clue in clues_of(seed)]
+    stale = [row["clue"] for row in rows if (row["clue"], row["targets"]) not in given]
+    print(f"natural: {share(sum(row['label'] == 'natural' for row in rows), len(rows))}")
+    print(f"no longer given, so in need of new labels: {len(stale)} of {len(rows)}")
