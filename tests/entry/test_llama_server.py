@@ -12,8 +12,8 @@ from edamame.settings import load_settings
 from tests.entry.framework import copy_framework, needs_framework, pack, run_games
 
 URL = os.environ.get("LLAMA_SERVER_URL")
-# On a CPU, the backup needs as long as the primary.
-SETTINGS = {"base_url": URL, "primary_effort": "none", "backup_timeout": 45}
+# On a CPU the backup needs as long as the primary, and a small model often rambles to the wall.
+SETTINGS = {"base_url": URL, "primary_effort": "none", "backup_timeout": 45, "wall": 25}
 
 pytestmark = pytest.mark.skipif(not URL, reason="LLAMA_SERVER_URL does not name a llama-server")
 
