@@ -17,7 +17,7 @@ from ..game.duet import DuetRules
 from ..game.pool import default_pool, read_pool
 from ..settings import load_settings
 from ..warn import Warn
-from .options import choice, option, switch
+from .options import BanCoveredFlag, NoCapFlag, TokensFlag, choice, option, switch
 from .report import CsvFlag, HtmlFlag, JsonFlag, Output, PriceFlag, note
 from .terminal import error_console, plain
 
@@ -78,11 +78,9 @@ def arena(
     partner: Annotated[
         _Player, option("Player B; else the entry itself.", "PLAYER", "Duet")
     ] = None,
-    tokens: Annotated[Optional[int], option("Timer tokens; 9 by default.", "N", "Duet")] = None,
-    no_cap: Annotated[bool, switch("--no-cap", "Allow more than n + 1 guesses.", "Duet")] = False,
-    ban_covered: Annotated[
-        bool, switch("--ban-covered", "Clues must avoid covered words too.", "Duet")
-    ] = False,
+    tokens: TokensFlag = None,
+    no_cap: NoCapFlag = False,
+    ban_covered: BanCoveredFlag = False,
 ) -> None:
     """Play a timed tournament, and tell whether a change really helped."""
     from ..arena.tournament.budget import Budget, parse_prices

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any, Optional
 
 import typer
 
@@ -18,6 +18,13 @@ def option(text: str, metavar: str, panel: str | None = None, *names: str) -> An
 
 def switch(flag: str, text: str, panel: str | None = None) -> Any:
     return typer.Option(flag, help=text, rich_help_panel=panel)
+
+
+TokensFlag = Annotated[Optional[int], option("Timer tokens; 9 by default.", "N", "Duet")]
+NoCapFlag = Annotated[bool, switch("--no-cap", "Allow more than n + 1 guesses.", "Duet")]
+BanCoveredFlag = Annotated[
+    bool, switch("--ban-covered", "Clues must avoid covered words too.", "Duet")
+]
 
 
 def choice(flag: str, given: str, choices: Sequence[str]) -> str:

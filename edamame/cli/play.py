@@ -6,7 +6,7 @@ from typing import Annotated, Optional
 import typer
 
 from ..settings import POLICIES
-from .options import option, switch
+from .options import BanCoveredFlag, NoCapFlag, TokensFlag, option, switch
 
 _SEAT_HELP = "Join in: codemaster, guesser, blue-codemaster or blue-guesser. In Duet, A or B."
 
@@ -32,11 +32,9 @@ def play(
     time_limit: Annotated[
         Optional[float], option("For each AI callback: 60, or none with --seat.", "SECONDS")
     ] = None,
-    tokens: Annotated[Optional[int], option("Timer tokens; 9 by default.", "N", "Duet")] = None,
-    no_cap: Annotated[bool, switch("--no-cap", "Allow more than n + 1 guesses.", "Duet")] = False,
-    ban_covered: Annotated[
-        bool, switch("--ban-covered", "Clues must avoid covered words too.", "Duet")
-    ] = False,
+    tokens: TokensFlag = None,
+    no_cap: NoCapFlag = False,
+    ban_covered: BanCoveredFlag = False,
 ) -> None:
     """Watch one judged game of Codenames or Duet, or take a seat in it."""
     from .sitting import Flags, sit_down
