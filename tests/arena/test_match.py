@@ -75,16 +75,21 @@ def test_a_persons_illegal_move_costs_nothing():
 def test_duet_goes_on_through_refusals_cut_off_replies_and_illegal_clues(policy):
     game, dice = DuetGame.deal("rhino"), random.Random(0)
 
-    def illegal(request):
-        if request.task not in ("plan", "clues"):
-            return None
-        card = request.facts["your_cards"][0]
+    first_proposals = ["refusal", "length", "illegal"]
+
+    def misbehave(request):
+        proposing = request.task in ("plan", "clues")
+        step = dice.choice(["refusal", "length", "illegal", None, None, None])
+        if proposing and request.model == Settings.primary_model and first_proposals:
+            step = first_proposals.pop(0)
+        if step != "illegal":
+            return step
+        card = request.facts["your_cards" if proposing else "cards"][0]
         idea = {"clue": card, "number": 1, "targets": [card]}
         return {**idea, "clues": [idea]}
 
     with StandInServer() as server:
-        server.script("refusal", "length", illegal)
-        server.always(lambda _: dice.choice(["refusal", "length", illegal, None, None, None]))
+        server.always(misbehave)
         player = Ours(Settings(policy=policy, base_url=server.url), warn=lambda _: None)
         record = self_play(game, player).run()
 

@@ -49,7 +49,8 @@ def deal(page, site, seat, table=None, tokens=None):
     return {"id": page.url.rpartition("/")[2]}
 
 
-def play_to_the_end(page, site, game):
+def play_to_the_end(page, site, game, *, idle):
+    """An `idle` player passes and stops at once, which leads to sudden death."""
     while True:
         page.locator(YOUR_MOVE).first.wait_for(timeout=120_000)
         scene = site.scene(game)
@@ -59,11 +60,16 @@ def play_to_the_end(page, site, game):
             page.wait_for_timeout(20)
             continue
         action, details = ("let", {}) if "let" in scene["actions"] else site.next_move(scene)
+        if idle:
+            action = next((a for a in ("pass", "stop") if a in scene["actions"]), action)
         page.locator(f".table[data-version='{scene['version']}']").wait_for()
         if action == "clue":
             button(page, "Hint").click()
             page.locator(".suggestion").first.click()
             button(page, "Give clue").click()
+        elif action == "pass":
+            button(page, "Pass").click()
+            button(page, "Pass the turn").click()
         elif action == "guess":
             page.locator(f".card[data-word='{details['word']}']").click()
             button(page, f"Guess {details['word']}").click()
@@ -88,14 +94,15 @@ def play_to_the_end(page, site, game):
 )
 def test_a_whole_game(page, either_site, seat, table, tokens):
     bodies = record_traffic(page)
-    end = play_to_the_end(page, either_site, deal(page, either_site, seat, table, tokens))
+    game = deal(page, either_site, seat, table, tokens)
+    end = play_to_the_end(page, either_site, game, idle=bool(tokens))
 
     expect(page.locator(".ending h2")).to_have_text(end["outcome"]["title"])
     expect(page.locator(".card .edge[data-kind='Assassin']")).to_have_count(6 if end["duet"] else 1)
     ai_clues = sum(bool(turn["clue"]) and turn["giver"] != "You" for turn in end["turns"])
     expect(page.locator(".log").get_by_text("Meant", exact=True)).to_have_count(ai_clues)
     assert bool(end["usage"]["models"]) == either_site.settings.has_model
-    assert not tokens or any(turn["clue"] is None for turn in end["turns"])
+    assert not tokens or len(end["turns"]) > tokens
     assert not any(KEY in body for _, body in bodies) and KEY not in page.content()
 
     if seat in ("Duet", "Guesser"):

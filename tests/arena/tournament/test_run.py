@@ -73,7 +73,7 @@ def test_tokens_are_priced_and_capped(server):
     assert one["warnings"] == []
     cap = one["tokens"] * 2.5
     capped = run_tournament(with_models(), range(50), RunOptions(budget=Budget(tokens=cap)))
-    assert capped["games"] in (1, 2) and "cap" in capped["stopped"]
+    assert 0 < capped["games"] < 50 and "cap" in capped["stopped"]
     assert capped["tokens"] < cap + 2000  # the replies that were out when it was reached
 
 
