@@ -166,11 +166,18 @@ def _what_workers_inherit() -> Iterator[None]:
 
 def _serve(work: Callable[[int, Any], Any], slot: int, pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _leave)
-    threading.Thread(target=_follow_parent, daemon=True).start()
     with suppress(OSError):
         os.dup2(2, 1)  # stdout belongs to the summary
-    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
+    # When the run is killed, the end of the pipe and SIGTERM come together, in either order.
+    with suppress(KeyboardInterrupt):
+        signal.signal(signal.SIGTERM, _leave)
+        threading.Thread(target=_follow_parent, daemon=True).start()
+        _answer_tasks(work, slot, pipe)
+        signal.signal(signal.SIGTERM, _stay)
+
+
+def _answer_tasks(work: Callable[[int, Any], Any], slot: int, pipe: Any) -> None:
+    with suppress(EOFError, ConnectionError):
         while True:
             task = pipe.recv()
             try:
@@ -184,7 +191,12 @@ def _serve(work: Callable[[int, Any], Any], slot: int, pipe: Any) -> None:
 
 def _leave(*_: object) -> None:
     """Unwind, so that the engine stops its players. Unlike `SystemExit`, no player is blamed."""
+    signal.signal(signal.SIGTERM, _stay)
     raise KeyboardInterrupt
+
+
+def _stay(*_: object) -> None:
+    """Already leaving. With SIG_IGN, Python would complain of a signal that was on its way."""
 
 
 def _follow_parent() -> None:
