@@ -40,6 +40,13 @@ LexiconFlag = Annotated[
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
+def refuse_a_clash(scorer: Scorer | None, classic: list[str] | None) -> None:
+    if classic and scorer is Scorer.expected:
+        raise InputError(
+            "--classic sets the classic scorer, so it cannot go with --scorer expected"
+        )
+
+
 def classic_scorer(assignments: Iterable[str]) -> ClassicScorer:
     from fallback.classic import ClassicScorer
 

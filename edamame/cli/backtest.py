@@ -16,6 +16,7 @@ from .advisor_options import (
     Scorer,
     chosen_lexicon,
     classic_scorer,
+    refuse_a_clash,
 )
 from .terminal import console, error_console, plain
 
@@ -56,10 +57,7 @@ def backtest(
 
     if plot and (plot.suffix.lower() != ".svg" or not plot.expanduser().parent.is_dir()):
         raise InputError(f"--plot needs a name that ends in .svg, in a folder that exists: {plot}")
-    if classic and scorer is Scorer.expected:
-        raise InputError(
-            "--classic sets the classic scorer, so it cannot go with --scorer expected"
-        )
+    refuse_a_clash(scorer, classic)
     scorers = {
         kind.value: classic_scorer(classic or ()) if kind is Scorer.classic else kind.value
         for kind in ([scorer] if scorer else Scorer)

@@ -21,6 +21,7 @@ from .advisor_options import (
     Scorer,
     chosen_lexicon,
     classic_scorer,
+    refuse_a_clash,
 )
 from .board_file import read_board
 from .options import option
@@ -93,10 +94,7 @@ def suggest(
     flags = {"own": own, "opponent": opponent, "neutral": neutral, "assassin": assassin}
     board = _board(files or [], flags)
     scorer = scorer or (Scorer.classic if classic else Scorer.expected)
-    if classic and scorer is not Scorer.classic:
-        raise InputError(
-            "--classic sets the classic scorer, so it cannot go with --scorer expected"
-        )
+    refuse_a_clash(scorer, classic)
     if scorer is Scorer.classic and risk != "balanced":
         raise InputError("the classic scorer has no --risk; set its coefficients with --classic")
     lexicon = chosen_lexicon(lexicon_path)

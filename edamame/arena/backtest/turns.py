@@ -11,8 +11,9 @@ from fallback.stakes import Board
 from fallback.text import fold
 from fallback.textfile import InputError
 
+from ...game.views import ROLES
+
 REQUIRED_FIELDS = ("words", "clue", "guesses")
-ROLES = ("own", "opponent", "neutral", "assassin")
 
 _OTHER_ROLE_NAMES = {"civilian": "neutral", "bystander": "neutral"}
 _NOTHING = ("", "null", "none", "na", "n/a", "#n/a", "nan", "-")
