@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from fallback.textfile import InputError, read_text
+from fallback.errors import InputError
+from fallback.textfile import read_text
 
 from .warn import Warn
 from .warn import warn as _warn

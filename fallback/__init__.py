@@ -8,9 +8,8 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import LexiconError
+from .errors import InputError, LexiconError
 from .legality import ClueCheck, check_clue
-from .textfile import InputError
 
 if TYPE_CHECKING:
     from .advisor import suggest

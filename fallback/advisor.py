@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .classic import ClassicScorer, similarities
+from .errors import InputError
 from .lexicon import Lexicon, load_lexicon
 from .listener import readings
 from .odds import appraise, highest_number, sorted_board
 from .search import Position, SearchOptions, Suggestion, choose, search
 from .stakes import Board, Stakes
 from .text import fold
-from .textfile import InputError
 
 __all__ = ["ClassicScorer", "Explanation", "clue_scores", "explain", "suggest", "word_notes"]
 

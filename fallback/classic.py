@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from .errors import InputError
 from .evidence import Evidence
 from .stakes import Board
 from .store import Floats
-from .textfile import InputError
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
-"""Errors that callers must be able to catch without importing numpy."""
+"""The errors that bad input raises."""
 
-from .textfile import InputError
+
+class InputError(ValueError):
+    """Something a person supplied cannot be used; the message names the cause in one line."""
 
 
 class LexiconError(InputError):

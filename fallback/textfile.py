@@ -9,6 +9,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from .errors import InputError
 from .text import fold
 
 MAX_TEXT_BYTES = 200_000_000
@@ -28,10 +29,6 @@ _LINE_BREAK = re.compile(r"\r\r?\n|\r")
 _AS_CSV = str.maketrans({";": ",", "\t": ",", "|": ",", "\u201c": '"', "\u201d": '"'})
 _LIST_MARKER = re.compile(r"^(?:[-*\u2022]|\d+[.)]) ")
 _CARD_PUNCTUATION = " -'\u2019.&!?/:+"
-
-
-class InputError(ValueError):
-    """Something a person supplied cannot be used; the message names the cause in one line."""
 
 
 def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_TEXT_BYTES) -> str:

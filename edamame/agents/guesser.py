@@ -11,7 +11,7 @@ from fallback.last_resort import last_resort_order
 from ..deadline import Deadline
 from ..game.moves import find_card
 from ..game.views import GuessView
-from ..gates.guessing import guess_limit, has_usable_number, plain_count
+from ..strategy.guessing import guess_limit, has_usable_number, plain_count
 from ..trace import Attempt, Pick, Ranking, Source, Trace
 from .base import Agent, Round
 

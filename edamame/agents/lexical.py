@@ -13,12 +13,12 @@ from fallback.search import SearchOptions, Suggestion, card_ease, search
 from fallback.stakes import Board, Stakes
 
 from ..game.views import ClueView, GuessView, PastTurn, Role, open_clues
-from ..gates.beliefs import Beliefs, Hint
-from ..gates.guessing import gain_from_guess, guess_limit, has_usable_number
 from ..gates.panel import board_of, fuse
-from ..gates.sudden_death import corrected, corrections
-from ..gates.value import doubt_about_partner, stakes_for
 from ..settings import Settings
+from ..strategy.beliefs import Beliefs, Hint
+from ..strategy.guessing import gain_from_guess, guess_limit, has_usable_number
+from ..strategy.sudden_death import corrected, corrections
+from ..strategy.value import doubt_about_partner, stakes_for
 from ..trace import Attempt, Decision, Pick, Proposal, Ranking
 
 SHOWN_GUESSES = 6

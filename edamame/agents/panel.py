@@ -12,11 +12,11 @@ from fallback.text import fold
 from ..game.views import ClueView
 from ..gates.legal import ClueLimits
 from ..gates.panel import Candidate, panel_gate, weigh
-from ..gates.value import doubt_about_partner
 from ..llm.prompts import ideas_question
 from ..llm.race import Rejection, persist
 from ..llm.replies import IdeasReply
 from ..llm.session import Session, Speaker
+from ..strategy.value import doubt_about_partner
 from ..trace import Attempt, Decision, Proposal, Ranking
 from .lexical import LexicalPlayer
 from .proposing import hear, refereed

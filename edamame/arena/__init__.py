@@ -1,1 +1,1 @@
-"""The timed engine, and everything that measures players with it."""
+"""Tournaments, comparisons and reports."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Optional
 
 import typer
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from ..settings import load_settings
 

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from .. import __version__
 from ..game.moves import IllegalMove

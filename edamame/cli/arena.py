@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Optional
 
 import typer
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from ..game.duet import DuetRules
 from ..game.pool import default_pool, read_pool
@@ -114,10 +114,10 @@ def arena(
 
 
 def _tournament(flags: Mapping[str, Any]) -> "Tournament":
-    from ..arena.judge import Judge
     from ..arena.tournament.contestants import PlayerParser
     from ..arena.tournament.faults import Faults
     from ..arena.tournament.lineup import Team, Tournament
+    from ..engine.judge import Judge
 
     mode = _mode(flags)
     rules = load_settings({"rules": flags["rules"]}).rules

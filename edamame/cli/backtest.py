@@ -7,7 +7,7 @@ from typing import Annotated, Any, Optional
 
 import typer
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from .advisor_options import (
     ClassicFlag,
@@ -51,8 +51,8 @@ def backtest(
     as_json: JsonFlag = False,
 ) -> None:
     """Replay recorded turns: does the lexicon guess and clue as the players did?"""
-    from ..arena.backtest.files import read_turns
-    from ..arena.backtest.report import Options, run_backtest, to_json
+    from ..backtest.files import read_turns
+    from ..backtest.report import Options, run_backtest, to_json
     from .backtest_view import render, screen_plot
 
     if plot and (plot.suffix.lower() != ".svg" or not plot.expanduser().parent.is_dir()):

@@ -10,13 +10,13 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
-from ..arena.backtest.listening import ListenerReport
-from ..arena.backtest.report import Options, SourceReport
-from ..arena.backtest.resampling import FEWEST_BOARDS
-from ..arena.backtest.screen import ScreenReport
 from ..arena.plots import Axis, line_chart
+from ..backtest.listening import ListenerReport
+from ..backtest.report import Options, SourceReport
+from ..backtest.resampling import FEWEST_BOARDS
+from ..backtest.screen import ScreenReport
 from .terminal import plain
 
 _CURVE_WIDTH, _CURVE_HEIGHT = 50, 10

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.text import Text
 
-from ..arena.record import Game
+from ..engine.record import Game
 from ..game.classic import ClassicGame
 from ..game.duet import PLAYERS, DuetGame, partner_of
 from .terminal import plain

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
+from fallback.errors import InputError
 from fallback.text import fold
-from fallback.textfile import MAX_WORD_FILE_BYTES, InputError, read_text, split_words
+from fallback.textfile import MAX_WORD_FILE_BYTES, read_text, split_words
 
 _ROLE_NAMES = {
     "own": ("own", "ours", "friendly"),

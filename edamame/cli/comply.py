@@ -21,8 +21,8 @@ def comply(
     time_limit: Annotated[float, option("For each callback; 60 by default.", "SECONDS")] = 60.0,
 ) -> None:
     """Put anyone's entry through awkward situations, and list what would disqualify it."""
-    from ..arena.compliance import Finding, check_entry, find_entry
-    from ..arena.judge import Judge
+    from ..engine.judge import Judge
+    from ..entry.compliance import Finding, check_entry, find_entry
     from .narrator import Page, count_of
 
     judge = Judge(time_limit)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from ..arena.players import job_of, side_of
-from ..arena.record import Game, Move, Record, after, was_rejected
+from ..engine.players import job_of, side_of
+from ..engine.record import Game, Move, Record, after, was_rejected
 from ..game.classic import ClassicGame
 from ..game.duet import AGENTS, PLAYERS, DuetGame, partner_of
 from ..trace import Attempt, Pick, Trace

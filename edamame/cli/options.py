@@ -7,7 +7,7 @@ from typing import Annotated, Any, Optional
 
 import typer
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 
 def option(text: str, metavar: str, panel: str | None = None, *names: str) -> Any:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Optional
 
 import typer
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from ..game.pool import normal_seed
 from .terminal import console
 
 if TYPE_CHECKING:
-    from ..arena.record import Record
+    from ..engine.record import Record
 
 _MOST_LISTED = 12
 
@@ -31,7 +31,7 @@ def replay(
     ] = False,
 ) -> None:
     """Replay a stored game, with every proposal and verdict."""
-    from ..arena.record_file import load_record
+    from ..engine.record_file import load_record
     from .narrator import Narrator
 
     if game is not None and seed is not None:
@@ -59,7 +59,7 @@ def replay(
 
 def _choose(file: Path, seed: Optional[str]) -> tuple[int, str]:
     """The first game that fits, and a remark if others fit too."""
-    from ..arena.record_file import stored_games
+    from ..engine.record_file import stored_games
 
     seeds = [data.get("seed") for data in stored_games(file)]
     if seed is None:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from rich.text import Text
 
-from fallback.textfile import InputError, read_text
+from fallback.errors import InputError
+from fallback.textfile import read_text
 
-from ..arena.record import Record
-from ..arena.record_file import load_record, save_record, whole_game
+from ..engine.record import Record
+from ..engine.record_file import load_record, save_record, whole_game
 from .terminal import plain
 
 

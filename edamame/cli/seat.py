@@ -14,9 +14,9 @@ from rich.text import Text
 
 from fallback.text import fold
 
-from ..arena.match import Match
-from ..arena.players import Person, job_of, side_of
-from ..arena.record import Record
+from ..engine.match import Match
+from ..engine.players import Person, job_of, side_of
+from ..engine.record import Record
 from ..game.duet import DuetGame, partner_of
 from ..game.moves import IllegalMove
 from .narrator import Narrator, whose_figure

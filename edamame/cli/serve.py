@@ -13,7 +13,7 @@ from typing import Annotated, Optional
 
 import typer
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from ..settings import load_settings
 from .terminal import console, plain

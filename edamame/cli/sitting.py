@@ -9,14 +9,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from fallback.errors import InputError
 from fallback.legality import RULES
 from fallback.lexicon import load_lexicon
-from fallback.textfile import InputError
 
-from ..arena.judge import Judge
-from ..arena.match import Match
-from ..arena.players import CLASSIC_SEATS, DUET_SEATS, Ours, Person, Player, side_of
-from ..arena.record import Game, Record
+from ..engine.judge import Judge
+from ..engine.match import Match
+from ..engine.players import CLASSIC_SEATS, DUET_SEATS, Ours, Person, Player, side_of
+from ..engine.record import Game, Record
 from ..game.classic import ClassicGame
 from ..game.duet import DuetGame, DuetRules
 from ..game.pool import normal_seed, read_pool

@@ -11,8 +11,9 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from fallback.errors import InputError
 from fallback.stakes import Board
-from fallback.textfile import InputError, read_words, split_words
+from fallback.textfile import read_words, split_words
 
 from .advisor_options import (
     ClassicFlag,

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from fallback.errors import InputError
 from fallback.lexicon import BUNDLED, load_lexicon
-from fallback.textfile import InputError
 
 from .. import __version__
 from ..settings import FILE_NAME, OPENAI_URL, Settings

@@ -13,7 +13,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from fallback.textfile import InputError, read_text
+from fallback.errors import InputError
+from fallback.textfile import read_text
 
 from ..settings import FILE_NAME
 

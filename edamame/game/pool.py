@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from fallback.textfile import InputError, read_words
+from fallback.errors import InputError
+from fallback.textfile import read_words
 
 from .moves import BOARD_SIZE
 

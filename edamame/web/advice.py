@@ -9,15 +9,16 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, StringConstraints
 
 from fallback.advisor import explain, suggest, word_notes
+from fallback.errors import InputError
 from fallback.lexicon import load_lexicon
 from fallback.odds import appraise
 from fallback.stakes import Board
-from fallback.textfile import InputError, split_words
+from fallback.textfile import split_words
 
 from ..agents import GuesserAgent
 from ..agents.lexical import SHOWN_GUESSES, LexicalPlayer
-from ..arena.match import Match
-from ..arena.players import side_of
+from ..engine.match import Match
+from ..engine.players import side_of
 from ..game.duet import DuetGame
 from ..game.moves import BOARD_SIZE
 from ..gates.panel import board_of

@@ -15,10 +15,10 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from fallback.advisor import word_notes
+from fallback.errors import InputError
 from fallback.lexicon import load_lexicon
-from fallback.textfile import InputError
 
-from ..arena.match import Match
+from ..engine.match import Match
 from ..game.duet import MAX_TOKENS
 from ..game.moves import IllegalMove
 from ..settings import Settings

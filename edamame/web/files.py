@@ -12,7 +12,8 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from fallback.textfile import InputError, read_text
+from fallback.errors import InputError
+from fallback.textfile import read_text
 
 from .limits import Refusal
 

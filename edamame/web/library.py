@@ -6,13 +6,13 @@ import secrets
 import threading
 from pathlib import Path
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
-from ..arena.judge import Judge
-from ..arena.match import Match
-from ..arena.players import Ours
-from ..arena.record import Record
-from ..arena.record_file import stored_games
+from ..engine.judge import Judge
+from ..engine.match import Match
+from ..engine.players import Ours
+from ..engine.record import Record
+from ..engine.record_file import stored_games
 from ..game.pool import normal_seed
 from ..settings import Settings
 from . import limits

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import anyio
 from pydantic import BaseModel, Field, SecretStr, StringConstraints, TypeAdapter
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from ..llm.model import Fault
 from ..settings import OPENAI_URL, POLICIES, Settings, load_settings

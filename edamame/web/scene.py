@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from ..arena.players import side_of
-from ..arena.record import Game, Move, Record
 from ..arena.tournament.budget import cost_of
+from ..engine.players import side_of
+from ..engine.record import Game, Move, Record
 from ..game.classic import ClassicGame
 from ..game.duet import AGENTS, PLAYERS, DuetGame, partner_of
 from ..trace import Usage

@@ -10,8 +10,8 @@ from collections.abc import Callable
 import uvicorn
 from starlette.types import ASGIApp
 
+from fallback.errors import InputError
 from fallback.legality import check_clue
-from fallback.textfile import InputError
 
 from ..agents.lexical import LexicalPlayer
 from ..settings import Settings

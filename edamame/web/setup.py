@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
 
-from ..arena.players import CLASSIC_SEATS, DUET_SEATS, Person, Player
-from ..arena.record import Game
+from ..engine.players import CLASSIC_SEATS, DUET_SEATS, Person, Player
+from ..engine.record import Game
 from ..game.classic import ClassicGame
 from ..game.duet import DuetGame, DuetRules
 from ..game.pool import default_pool

@@ -10,11 +10,11 @@ from typing import Any, Literal, Optional
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
-from ..arena.match import Match
-from ..arena.players import Ours
-from ..arena.record import Record
+from ..engine.match import Match
+from ..engine.players import Ours
+from ..engine.record import Record
 from ..game.moves import IllegalMove
 from ..settings import Settings
 from ..trace import Pick, Usage

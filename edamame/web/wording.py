@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..arena.players import job_of, side_of
-from ..arena.record import Record, seats_to_move
+from ..engine.players import job_of, side_of
+from ..engine.record import Record, seats_to_move
 from ..game.duet import AGENTS
 from ..trace import Trace
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from fallback.errors import InputError
 from fallback.text import fold
-from fallback.textfile import InputError, read_words
+from fallback.textfile import read_words
 
 from ..game.pool import require_enough_words
 from . import limits

@@ -6,10 +6,10 @@ import argparse
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from ..errors import InputError
 from ..evidence import Weights
 from ..lexicon import BUNDLED, Lexicon
 from ..store import read_store, write_store
-from ..textfile import InputError
 from .assemble import Draft, assemble
 from .fit import describe, fit_every_subset, read_turns
 from .text_vectors import SOURCE, draft_from_text

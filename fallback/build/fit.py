@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import InputError
 from ..lexicon import Lexicon, source_of, weights_key
 from ..odds import Reals
-from ..textfile import InputError, read_text
+from ..textfile import read_text
 
 _SHRINKAGE = 0.05
 _FEWEST_TURNS = 100

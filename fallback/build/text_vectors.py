@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ..errors import InputError
 from ..lexicon import load_lexicon
 from ..store import Floats
-from ..textfile import InputError
 from ..vocabulary import spelling
 from .assemble import Draft, whiten
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import psutil
 
-from edamame.arena.match import Match
-from edamame.arena.players import Trusted, seat_all
+from edamame.engine.match import Match
+from edamame.engine.players import Trusted, seat_all
 from edamame.game.classic import ClassicGame
-from tests.arena.agents import Codemaster, Guesser
-from tests.arena.official import official_engine
 from tests.benchmarks.figures import forget_the_environment
+from tests.engine.agents import Codemaster, Guesser
+from tests.engine.official import official_engine
 from tests.entry.framework import FRAMEWORK
 
 OVERHEAD_GAMES = 500

@@ -3,8 +3,8 @@
 import csv
 from pathlib import Path
 
-from edamame.arena.match import Match
-from edamame.arena.players import Ours, seat_all
+from edamame.engine.match import Match
+from edamame.engine.players import Ours, seat_all
 from edamame.game.classic import ClassicGame
 from tests.benchmarks.figures import share
 

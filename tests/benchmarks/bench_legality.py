@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from edamame.arena.stats import proportion
+from edamame.stats import proportion
 from fallback.legality import RULES, check_clue
 from fallback.textfile import read_words
 from fallback.wordforms import load_wordforms

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edamame.arena.backtest.resampling import Bootstrap
+from edamame.backtest.resampling import Bootstrap
 from fallback import listen, load_lexicon
 from fallback.build.fit import describe, fit, read_turns
 from tests.benchmarks.figures import share

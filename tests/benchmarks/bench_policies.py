@@ -8,12 +8,12 @@ import json
 from contextlib import asynccontextmanager
 from functools import cache, lru_cache, partial
 
-from edamame.arena.players import Ours
-from edamame.arena.stats import Interval
 from edamame.arena.tournament.contestants import Contestant
 from edamame.arena.tournament.lineup import Team, Tournament
+from edamame.engine.players import Ours
 from edamame.llm.model import Reply
 from edamame.settings import Settings
+from edamame.stats import Interval
 from edamame.testing import StandInPlayer
 from fallback import load_lexicon
 from tests.benchmarks.figures import forget_the_environment, play, score_line

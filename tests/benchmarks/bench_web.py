@@ -5,9 +5,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from edamame.arena.record import Record
-from edamame.arena.stats import percentile
+from edamame.engine.record import Record
 from edamame.settings import Settings
+from edamame.stats import percentile
 from edamame.web.server import warm_up
 from tests.web.serving import Site
 

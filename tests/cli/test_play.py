@@ -1,6 +1,6 @@
 import pytest
 
-from edamame.arena.record_file import load_record
+from edamame.engine.record_file import load_record
 from edamame.game.classic import ClassicGame
 from edamame.game.duet import DuetGame
 from edamame.game.pool import default_pool

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from edamame.arena.match import Match
-from edamame.arena.players import Ours, seat_all
+from edamame.engine.match import Match
+from edamame.engine.players import Ours, seat_all
 from edamame.game.duet import DuetGame
 from edamame.settings import load_settings
 from tests.entry.framework import copy_framework, needs_framework, pack, run_games

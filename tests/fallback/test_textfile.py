@@ -1,7 +1,8 @@
 import pytest
 
+from fallback.errors import InputError
 from fallback.text import fold
-from fallback.textfile import MAX_WORD_FILE_BYTES, InputError, read_text, read_words, split_words
+from fallback.textfile import MAX_WORD_FILE_BYTES, read_text, read_words, split_words
 
 CARDS = ["WHALE", "ICE CREAM", "CAFÉ"]
 

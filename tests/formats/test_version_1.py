@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from edamame.arena.record_file import load_record
+from edamame.engine.record_file import load_record
 from edamame.settings import load_settings
 from fallback import listen, load_lexicon
 from tests.cli.command import edamame

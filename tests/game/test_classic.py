@@ -7,7 +7,7 @@ import pytest
 from edamame.game.classic import CARD_COUNTS, ClassicGame
 from edamame.game.moves import IllegalMove
 from edamame.game.views import PastTurn, open_clues
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 POOL = [f"WORD{n}" for n in range(60)]
 

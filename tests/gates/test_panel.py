@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from edamame.game.views import PastTurn, Timer
 from edamame.gates import ClueLimits, Proposal
 from edamame.gates.panel import Candidate, blend, panel_gate, weigh
-from edamame.gates.value import doubt_about_partner, stakes_for
+from edamame.strategy.value import doubt_about_partner, stakes_for
 from fallback.odds import Reading
 from tests.gates.boards import KEY, OWN
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from edamame.arena.record import Record
+from edamame.engine.record import Record
 from edamame.game.classic import ClassicGame
 from edamame.web import files
 from tests.web.leaks import secrets_in

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import anyio
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from ...llm.model import Connect, Fault, Model, Reply, Request
 from ...trace import Usage

@@ -12,13 +12,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from fallback.errors import InputError
 from fallback.lexicon import BUNDLED, Lexicon, load_lexicon
-from fallback.textfile import InputError
 
+from ...engine.isolation import framework_folder, require_loadable
+from ...engine.players import Job, Ours, Outsider, Player, ViewPlayer
 from ...llm.session import Speaker
 from ...settings import BASELINE_POLICY, POLICIES, Settings, load_settings
-from ..isolation import framework_folder, require_loadable
-from ..players import Job, Ours, Outsider, Player, ViewPlayer
 from . import sparring
 from .options import split_options
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import anyio
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from ...llm.model import Connect, Fault, Model, Reply, Request
 from .options import split_options

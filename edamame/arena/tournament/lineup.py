@@ -9,15 +9,15 @@ from typing import Any, Literal, NamedTuple, Optional
 
 from pydantic import BaseModel, Field
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from ... import __version__
+from ...engine.judge import Judge
+from ...engine.record import Game
 from ...game.classic import ClassicGame, other_team
 from ...game.duet import DuetGame, DuetRules
 from ...game.pool import default_pool
 from ...game.views import Mode
-from ..judge import Judge
-from ..record import Game
 from .contestants import Contestant
 from .faults import Faults
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 
 def split_options(text: str, where: str) -> dict[str, str]:

@@ -14,10 +14,10 @@ from typing import Any, BinaryIO, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
+from ...engine.record import Record
 from ...warn import Warn
-from ..record import Record
 from .budget import Prices
 from .lineup import Fixture, Setup
 

@@ -11,12 +11,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
+from ...engine.match import Match
+from ...engine.players import JOBS, Ours, Player
 from ...trace import Usage
 from ...warn import Warn, warn
-from ..match import Match
-from ..players import JOBS, Ours, Player
 from .budget import Budget, Meter, Spend, cost_of
 from .lineup import Fixture, Tournament
 from .results import Played, ResultsWriter, game_line, parse_game

@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fallback.errors import InputError
 from fallback.last_resort import last_resort_clue
 from fallback.legality import check_clue
 from fallback.lexicon import load_lexicon
-from fallback.textfile import InputError
 
 from ...deadline import Deadline
 from ...game.views import ClueView, GuessView, open_clues

@@ -19,7 +19,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Generic, TypeVar
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")

@@ -52,7 +52,7 @@ def test_a_clear_difference_stops_early():
 
 
 def test_a_foul_is_named_with_its_seed_and_the_run_goes_on():
-    tournament = Tournament("single-team", [team("tests.arena.agents.Crashes")])
+    tournament = Tournament("single-team", [team("tests.engine.agents.Crashes")])
     summary = run_tournament(tournament, range(4, 7))
     assert (summary["games"], summary["disqualifications"], summary["mean_score"]) == (3, 3, 25)
     assert [(foul["seed"], foul["kind"]) for foul in summary["fouls"]] == [

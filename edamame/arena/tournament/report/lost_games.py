@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ....engine.players import side_of
+from ....engine.record import Move, Record
 from ....game.duet import DuetGame
 from ....trace import Trace
-from ...players import side_of
 from ...plots import escape
-from ...record import Move, Record
 from ..lineup import Setup
 from ..results import Played
 from ..tally import outcome

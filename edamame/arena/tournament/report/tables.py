@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ....stats import Interval, proportion
 from ...plots import duration
-from ...stats import Interval, proportion
 from ..summary import Summary
 from ..tally import PERCENTILES
 

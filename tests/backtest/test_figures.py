@@ -3,17 +3,17 @@ from dataclasses import replace
 
 import pytest
 
-from edamame.arena.backtest.listening import Heard, listener_report
-from edamame.arena.backtest.ranking import (
+from edamame.backtest.listening import Heard, listener_report
+from edamame.backtest.ranking import (
     Position,
     average_precision,
     find_positions,
     ndcg,
     ranks_of_given,
 )
-from edamame.arena.backtest.resampling import Bootstrap
-from edamame.arena.backtest.screen import Screened, screen, screen_report
-from edamame.arena.backtest.turns import Turn
+from edamame.backtest.resampling import Bootstrap
+from edamame.backtest.screen import Screened, screen, screen_report
+from edamame.backtest.turns import Turn
 from fallback.lexicon import load_lexicon
 from fallback.stakes import Board
 

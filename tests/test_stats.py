@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from edamame.arena.stats import is_settled, mean, paired_difference, percentile, proportion
+from edamame.stats import is_settled, mean, paired_difference, percentile, proportion
 
 
 @pytest.mark.parametrize(

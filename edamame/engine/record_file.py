@@ -12,7 +12,8 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from fallback.textfile import InputError, read_text
+from fallback.errors import InputError
+from fallback.textfile import read_text
 
 from ..game.classic import CARD_COUNTS, ClassicGame
 from ..game.duet import KEY_TABLE, PLAYERS, DuetGame, DuetRules

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from ..engine.players import Job
+from ..engine.record import Move
 from ..game.classic import ClassicGame
-from .players import Job
-from .record import Move
 
 _CARDS = {
     "Red": "WHALE SHIP APPLE LEMON PIANO FLUTE TIGER CASTLE DOCTOR",

@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Union
 
+from fallback.errors import InputError
 from fallback.text import fold
-from fallback.textfile import InputError, read_text
+from fallback.textfile import read_text
 
 from .turns import REQUIRED_FIELDS, Turn, parse_turn
 

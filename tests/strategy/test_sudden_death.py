@@ -1,7 +1,7 @@
 import pytest
 
-from edamame.gates.beliefs import Hint
-from edamame.gates.sudden_death import corrected, corrections
+from edamame.strategy.beliefs import Hint
+from edamame.strategy.sudden_death import corrected, corrections
 
 HINTS = [Hint("own", 2, {"WHALE": 0.7, "SHIP": 0.11, "PIANO": 0.1, "SOCK": 0.09})]
 

@@ -7,11 +7,11 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from fallback.errors import InputError
 from fallback.stakes import Board
 from fallback.text import fold
-from fallback.textfile import InputError
 
-from ...game.views import ROLES
+from ..game.views import ROLES
 
 REQUIRED_FIELDS = ("words", "clue", "guesses")
 

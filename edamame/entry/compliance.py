@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
+from ..engine.callbacks import Callbacks
+from ..engine.isolation import require_loadable
+from ..engine.judge import Breach, Judge, without_secrets
+from ..engine.match import Match
+from ..engine.players import CLASSIC_SEATS, JOBS, Job, Ours, Outsider, Player, job_of, side_of
+from ..engine.record import Move
 from ..game.classic import ClassicGame
 from ..settings import Settings
-from .callbacks import Callbacks
-from .isolation import require_loadable
-from .judge import Breach, Judge, without_secrets
-from .match import Match
-from .players import CLASSIC_SEATS, JOBS, Job, Ours, Outsider, Player, job_of, side_of
-from .record import Move
 from .situations import SITUATIONS, Situation
 
 Entry = Mapping[Job, Outsider]

@@ -17,7 +17,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from . import desk
 from .desk import Message

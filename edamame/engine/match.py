@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from fallback.errors import InputError
 from fallback.legality import ClueCheck, check_clue
-from fallback.textfile import InputError
 
 from ..game.classic import ClassicGame
 from ..game.duet import DuetGame, partner_of

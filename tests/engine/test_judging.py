@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from edamame.arena.compliance import check_entry
-from edamame.arena.isolation import require_loadable
-from edamame.arena.judge import Judge
-from edamame.arena.match import Match
-from edamame.arena.players import Outsider, Trusted, seat_all
+from edamame.engine.isolation import require_loadable
+from edamame.engine.judge import Judge
+from edamame.engine.match import Match
+from edamame.engine.players import Outsider, Trusted, seat_all
+from edamame.entry.compliance import check_entry
 from edamame.game.classic import ClassicGame
 from fallback import InputError
-from tests.arena import agents
+from tests.engine import agents
 
 PLAIN = seat_all(Trusted(agents.Codemaster, "plain"), Trusted(agents.Guesser, "plain"))
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fallback.errors import InputError
 from fallback.legality import check_clue
-from fallback.textfile import InputError
 
 from .record import FoulKind, Move
 

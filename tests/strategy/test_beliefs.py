@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edamame.game.views import CardGroup
-from edamame.gates.beliefs import Beliefs, Hint
+from edamame.strategy.beliefs import Beliefs, Hint
 
 CARDS = tuple("ABCDEFGHIJ")
 GROUP = CardGroup(CARDS, {"own": 3, "opponent": 3, "neutral": 3, "assassin": 1})

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from fallback.textfile import InputError
+from fallback.errors import InputError
 
 from ..game.classic import ClassicGame
 from ..game.moves import IllegalMove, find_card

@@ -3,11 +3,11 @@
 import copy
 import random
 
-from edamame.arena.match import Match
-from edamame.arena.players import Trusted, seat_all
+from edamame.engine.match import Match
+from edamame.engine.players import Trusted, seat_all
 from edamame.game.classic import ClassicGame
-from tests.arena.agents import CLUES
-from tests.arena.official import official_engine
+from tests.engine.agents import CLUES
+from tests.engine.official import official_engine
 from tests.entry.framework import needs_framework
 
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from edamame.arena.backtest.files import read_turns
-from edamame.arena.backtest.turns import Turn
-from fallback.textfile import InputError
+from edamame.backtest.files import read_turns
+from edamame.backtest.turns import Turn
+from fallback.errors import InputError
 
 ROW = {
     "game": "g1",

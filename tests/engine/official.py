@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from unittest import mock
 
-from edamame.arena.isolation import framework_folder
+from edamame.engine.isolation import framework_folder
 from tests.entry.framework import FRAMEWORK
 
 

@@ -3,17 +3,17 @@ import random
 
 import pytest
 
-from edamame.arena.match import Match
-from edamame.arena.players import Ours, Person, Trusted, seat_all
-from edamame.arena.record import Record
-from edamame.arena.record_file import load_record, save_record
+from edamame.engine.match import Match
+from edamame.engine.players import Ours, Person, Trusted, seat_all
+from edamame.engine.record import Record
+from edamame.engine.record_file import load_record, save_record
 from edamame.game.classic import ClassicGame
 from edamame.game.duet import DuetGame, DuetRules
 from edamame.game.moves import IllegalMove
 from edamame.settings import Settings
 from edamame.testing import StandInServer
 from fallback import InputError
-from tests.arena import agents
+from tests.engine import agents
 
 GAMES = {
     "single-team": ClassicGame.deal(5),

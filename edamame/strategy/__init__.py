@@ -1,0 +1,1 @@
+"""Beliefs, what a turn is worth, and when to stop."""
