@@ -1,4 +1,4 @@
-"""The one spelling under which words are compared."""
+"""The one spelling under which words are compared, and the one way to count them aloud."""
 
 from __future__ import annotations
 
@@ -19,3 +19,8 @@ def fold(text: str) -> str:
         decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
         text = "".join(c for c in decomposed if unicodedata.category(c) not in _INVISIBLE)
     return " ".join(text.lower().split())
+
+
+def count_of(number: int, noun: str) -> str:
+    """Such as "1 clue" or "1,200 clues"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

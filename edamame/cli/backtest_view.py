@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fallback.errors import InputError
+from fallback.text import count_of
 
 from ..arena.plots import Axis, line_chart
 from ..backtest.listening import ListenerReport
@@ -26,7 +27,7 @@ _Parts = Iterator[RenderableType]
 def render(reports: Sequence[SourceReport], options: Options) -> Group:
     parts: list[RenderableType] = []
     for report in reports:
-        size = f"{_count(report.turns, 'turn')} on {_count(report.boards, 'board')}"
+        size = f"{count_of(report.turns, 'turn')} on {count_of(report.boards, 'board')}"
         parts += [plain(f"{report.source}: {size}", "bold underline"), ""]
         parts += [*_listener(report.listener), *_scorers(report, options), *_screen(report.screen)]
     legend = f"Brackets are 95% intervals from resampling boards, given {FEWEST_BOARDS} or more."
@@ -56,7 +57,7 @@ def _listener(report: ListenerReport | None) -> _Parts:
     if report is None:
         yield _absent("Listener", "no turn has a guess")
         return
-    unknown = f"{_count(report.unknown_clues, 'turn')} with a clue that it does not know"
+    unknown = f"{count_of(report.unknown_clues, 'turn')} with a clue that it does not know"
     yield _heading("Listener", f"{report.turns:,} first guesses; {unknown}")
     rows = [
         ("Same first guess", report.agreement, f"chance {report.agreement_by_chance:.3f}"),
@@ -87,7 +88,7 @@ def _scorers(report: SourceReport, options: Options) -> _Parts:
         yield _absent("Scorers", f"no {clues} have labels or targets")
         return
     ranked = next(iter(report.scorers.values())).positions
-    scope = _count(report.positions, "position")
+    scope = count_of(report.positions, "position")
     if ranked < report.positions:
         scope = f"{ranked:,} of {scope} (--positions 0 takes all)"
     yield _heading("Scorers", f"{clues}, in {scope}")
@@ -104,7 +105,7 @@ def _screen(report: ScreenReport | None) -> _Parts:
     if report is None:
         yield _absent("Assassin screen", "no turn has an assassin, a number and a guess")
         return
-    counts = f"{_count(report.hits, 'hit')} and {_count(report.good_clues, 'good clue')}"
+    counts = f"{count_of(report.hits, 'hit')} and {count_of(report.good_clues, 'good clue')}"
     if report.auc is None:
         yield _absent("Assassin screen", f"it needs one of each, and there are {counts}")
         return
@@ -157,7 +158,3 @@ def _table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> Padding:
     for column in table.columns:
         column.overflow = "fold"
     return Padding(table, (0, 0, 1, 1), expand=False)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

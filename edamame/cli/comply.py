@@ -6,6 +6,8 @@ from typing import Annotated, Optional
 import typer
 from rich.text import Text
 
+from fallback.text import count_of
+
 from .options import option
 from .terminal import console, plain
 
@@ -23,7 +25,7 @@ def comply(
     """Put anyone's entry through awkward situations, and list what would disqualify it."""
     from ..engine.judge import Judge
     from ..entry.compliance import Finding, check_entry, find_entry
-    from .narrator import Page, count_of
+    from .narrator import Page
 
     judge = Judge(time_limit)
     entry = find_entry(folder, {"codemaster": codemaster, "guesser": guesser}, framework)

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
+from fallback.text import count_of
+
 from ..engine.players import job_of, side_of
-from ..engine.record import Game, Move, Record, after, was_rejected
+from ..engine.record import Game, Move, Record, apply_move, was_rejected
 from ..game.classic import ClassicGame
 from ..game.duet import AGENTS, PLAYERS, DuetGame, partner_of
 from ..trace import Attempt, Pick, Trace
@@ -49,7 +51,7 @@ class Narrator(Page):
         super().__init__(out)
         self._seats = seats
         self._game = start
-        self._told = 0
+        self._moves_shown = 0
         self._heading = ""
 
     def introduce(self, record: Record) -> None:
@@ -64,11 +66,11 @@ class Narrator(Page):
             self.say(line)
 
     def catch_up(self, record: Record, *, until: int | None = None) -> None:
-        for move in record.moves[self._told : until]:
+        for move in record.moves[self._moves_shown : until]:
             self.open_turn()
             self._tell(move)
-            self._game = after(self._game, move)
-            self._told += 1
+            self._game = apply_move(self._game, move)
+            self._moves_shown += 1
 
     def open_turn(self) -> None:
         """Print the heading of the turn to come, once."""
@@ -186,10 +188,6 @@ class Narrator(Page):
 
 def whose_figure(pick: Pick) -> str:
     return "calibrated" if pick.calibrated else "the model's own figure"
-
-
-def count_of(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _harmless_cause(trace: Trace) -> str:

@@ -37,6 +37,6 @@ def play(
     ban_covered: BanCoveredFlag = False,
 ) -> None:
     """Watch one judged game of Codenames or Duet, or take a seat in it."""
-    from .sitting import Flags, sit_down
+    from .play_setup import Flags, play_game
 
-    sit_down(Flags(**context.params))
+    play_game(Flags(**context.params))

@@ -6,6 +6,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from fallback.text import count_of
+
 from ..arena.tournament.report import tables
 from ..arena.tournament.summary import Summary
 from .terminal import plain
@@ -17,7 +19,7 @@ _VERDICT_STYLES = {"better": "bold green", "worse": "bold red", "noise": "bold y
 def print_summary(out: Console, summary: Summary) -> None:
     for warning in summary["warnings"]:
         out.print(plain(f"WARNING: {warning}", "bold red"), end="\n\n")
-    fouls = tables.counted(summary["disqualifications"], "disqualification")
+    fouls = count_of(summary["disqualifications"], "disqualification")
     out.print(plain(f"{tables.title(summary)}: {fouls}", "bold"))
     for remark in tables.remarks(summary):
         out.print(plain(remark, "yellow"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from fallback.errors import InputError
@@ -11,54 +12,49 @@ from fallback.errors import InputError
 from ..game.classic import ClassicGame
 from ..game.moves import IllegalMove, find_card
 from ..trace import Trace
-from .desk import Desk
-from .isolation import RemoteDesk
+from .host import Host
+from .isolation import RemoteHost
 from .judge import Breach, Judge
-from .players import Ours, Outsider, Player, Trusted, job_of, side_of
+from .players import Edamame, Outsider, Player, job_of, side_of
 from .record import Move
+from .record_file import parse_trace
 
 
 class Callbacks:
-    """The true board, key and history of one game, and a desk for each seat that reads them."""
+    """The true board, key and history of one game, and a host for each seat that reads them."""
 
     def __init__(self, game: ClassicGame, judge: Judge) -> None:
         self._game = game
         self._judge = judge
-        self._desks: dict[str, Desk | RemoteDesk] = {}
+        self._hosts: dict[str, Host | RemoteHost] = {}
         self._board = list(game.words)
         self._history: list[list[Any]] = []
         self._moves_seen = 0
         self._raw_row: list[Any] | None = None  # the last move, in its player's own spelling
-        self._told_turn = 0  # the last turn whose clue went to a guesser
+        self._last_clued_turn = 0  # the last turn whose clue went to a guesser
         self._seconds = 0.0
         self._trace: Trace | None = None
 
     def construct(self, seat: str, player: Player, seed: int | str) -> None:
         if isinstance(player, Outsider):
-            self._desks[seat] = RemoteDesk(player, seat, seed, self._judge)
-        elif isinstance(player, Trusted):
-            self._desks[seat] = Desk(player.make)
-        elif isinstance(player, Ours):
-            from ..competition import Codemaster, Guesser
-
-            agent = player.agent(job_of(seat), self._game.mode)
-            adapter = Codemaster if job_of(seat) == "codemaster" else Guesser
-            self._desks[seat] = Desk(lambda team: adapter._around(agent, team))
+            self._hosts[seat] = RemoteHost(player, seat, seed, self._judge)
+        elif isinstance(player, Edamame):
+            self._hosts[seat] = Host(partial(player.framework_agent, job_of(seat), self._game.mode))
         else:
             return
         self.call(seat, "__init__", side_of(seat))
 
     def show_board(self, seat: str) -> None:
-        if seat in self._desks:
+        if seat in self._hosts:
             self.call(seat, "set_game_state" if job_of(seat) == "codemaster" else "set_board")
 
     def drives(self, seat: str) -> bool:
-        return seat in self._desks
+        return seat in self._hosts
 
     @property
     def missed_the_turn_start(self) -> bool:
         """True in a game that was restored between two guesses."""
-        return bool(self._game.turns[-1].guesses) and self._told_turn != len(self._game.turns)
+        return bool(self._game.turns[-1].guesses) and self._last_clued_turn != len(self._game.turns)
 
     def follow(self, game: ClassicGame, moves: Sequence[Move]) -> None:
         """Catch up with the moves made since the last call, by whomever."""
@@ -85,8 +81,8 @@ class Callbacks:
 
     def guess(self, seat: str) -> Move:
         game, turn = self._game, self._game.turns[-1]
-        if self._told_turn != len(game.turns):
-            self._told_turn = len(game.turns)
+        if self._last_clued_turn != len(game.turns):
+            self._last_clued_turn = len(game.turns)
             self.call(seat, "set_clue", turn.clue, turn.number)
         self.call(seat, "set_move_history")
         self.call(seat, "set_board")
@@ -107,7 +103,7 @@ class Callbacks:
         return replace(move, seconds=self._seconds, go_on=bool(again))
 
     def call(self, seat: str, callback: str, *arguments: Any) -> Any:
-        reply = self._desks[seat].ask(
+        reply = self._hosts[seat].ask(
             {
                 "callback": callback,
                 "arguments": arguments,
@@ -125,8 +121,8 @@ class Callbacks:
         return reply["value"]
 
     def close(self) -> None:
-        while self._desks:
-            self._desks.popitem()[1].close()
+        while self._hosts:
+            self._hosts.popitem()[1].close()
 
     def _cover(self, word: str, kind: str) -> None:
         cards = self._game.words
@@ -148,8 +144,6 @@ class Callbacks:
 def _as_trace(trace: object) -> Trace | None:
     """A packed Edamame sends its trace from the other process as JSON."""
     if isinstance(trace, dict):
-        from .record_file import parse_trace
-
         try:
             return parse_trace(trace)
         except InputError:

@@ -19,8 +19,8 @@ from typing import IO
 
 from fallback.errors import InputError
 
-from . import desk
-from .desk import Message
+from . import host
+from .host import Message
 from .judge import Breach, Judge, without_secrets
 from .players import Outsider
 
@@ -28,7 +28,7 @@ FLOOD_BYTES = 1_000_000  # of printing, in one callback
 
 _MOST_IDLE = 16
 _GRACE = 0.25  # seconds for a reply to cross the pipe; the callback itself is timed in the child
-_RUN_DESK = (
+_RUN_HOST = (
     "import sys; del sys.path[0]; import runpy; runpy.run_path(sys.argv[1], None, '__main__')"
 )
 
@@ -39,8 +39,8 @@ _idle: list[_Child] = []
 _idle_lock = threading.Lock()
 
 
-class RemoteDesk:
-    """A `Desk` in another process. Seats never share one, so no guesser shares one with a key."""
+class RemoteHost:
+    """A `Host` in another process. Seats never share one, so no guesser shares one with a key."""
 
     def __init__(self, player: Outsider, seat: str, seed: int | str, judge: Judge) -> None:
         self._judge = judge
@@ -103,7 +103,7 @@ class _Child:
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()  # None: a flood; empty: an exit
         self._printed = 0
         self._process = subprocess.Popen(
-            [sys.executable, "-u", "-c", _RUN_DESK, desk.__file__],
+            [sys.executable, "-u", "-c", _RUN_HOST, host.__file__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -15,21 +15,20 @@ from ..game.duet import DuetGame, partner_of
 from ..game.moves import IllegalMove, find_card, require_phase
 from ..trace import Pick, Trace
 from .callbacks import Callbacks
-from .desk import describe
+from .host import describe
 from .judge import Breach, Judge, without_secrets
 from .players import (
     CLASSIC_SEATS,
     DUET_SEATS,
-    Ours,
+    Edamame,
     Outsider,
     Person,
     Player,
-    Trusted,
     ViewPlayer,
     job_of,
     side_of,
 )
-from .record import Foul, Game, Move, Record, Seated, after, seats_to_move
+from .record import Foul, Game, Move, Record, Seated, apply_move, seats_to_move
 
 _DEFAULT_JUDGE = Judge()
 
@@ -176,7 +175,7 @@ class Match:
             self._callbacks = None
 
     def _play(self, move: Move) -> Move:
-        game = after(self.game, move)
+        game = apply_move(self.game, move)
         if move.kind == "guess":
             guess = game.turns[-1].guesses[-1]
             move = replace(move, word=guess.word, card=guess.kind)
@@ -252,7 +251,7 @@ class Match:
             raise Breach("malformed move", "It made no guess.")
         move = replace(move, word=plan.guesses[made], go_on=made + 1 < len(plan.guesses))
         try:
-            return replace(move, go_on=move.go_on and after(self.game, move).phase == "guess")
+            return replace(move, go_on=move.go_on and apply_move(self.game, move).phase == "guess")
         except IllegalMove as error:
             raise Breach("illegal guess", str(error)) from None
 
@@ -273,7 +272,7 @@ class Match:
     def _ask(self, seat: str, method: str, view: object, **options: bool) -> tuple[Trace, float]:
         player = self.players[seat]
         if seat not in self._agents:
-            assert isinstance(player, (Ours, ViewPlayer))
+            assert isinstance(player, (Edamame, ViewPlayer))
             ready = isinstance(player, ViewPlayer)
             self._agents[seat] = (
                 player.agent if ready else player.agent(job_of(seat), self.game.mode)
@@ -290,7 +289,7 @@ class Match:
     def _adviser(self) -> Any:
         """Our codemaster, with the settings of the nearest seat that has any."""
         seats = (*self.to_move, *self.players)
-        ours = next((p for p in map(self.players.get, seats) if isinstance(p, Ours)), Ours())
+        ours = next((p for p in map(self.players.get, seats) if isinstance(p, Edamame)), Edamame())
         settings = replace(ours.settings, rules=self.judge.rules)
         return replace(ours, settings=settings).agent("codemaster", self.game.mode)
 
@@ -318,7 +317,7 @@ def _fill_seats(game: Game, players: Mapping[str, Player]) -> dict[str, Player]:
     if None in filled.values() or not set(players) <= set(seats):
         raise InputError(f"The seats of this game are {', '.join(seats)}.")
     for player in filled.values():
-        if isinstance(game, DuetGame) and isinstance(player, (Outsider, Trusted)):
+        if isinstance(game, DuetGame) and isinstance(player, Outsider):
             raise InputError(f"{player.name} is written for the framework, which has no Duet.")
     return {seat: player for seat, player in filled.items() if player}
 
@@ -328,7 +327,7 @@ def _plays(seat: str, game: Game) -> bool:
 
 
 def _seated(player: Player, game: Game) -> Seated:
-    if isinstance(player, Ours):
+    if isinstance(player, Edamame):
         return Seated(player.name, "edamame", player.settings.policy_for(duet=game.mode == "duet"))
     return Seated(player.name, "person" if isinstance(player, Person) else "other")
 

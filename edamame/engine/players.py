@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Union
@@ -35,7 +35,7 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Ours:
+class Edamame:
     """Edamame's own agent. It runs in this process, since it keeps its own deadline."""
 
     settings: Settings = field(default_factory=Settings)
@@ -53,6 +53,13 @@ class Ours:
         build = CodemasterAgent if job == "codemaster" else GuesserAgent
         return build(settings, connect=self.connect, lexicon=self.lexicon, warn=self.warn)
 
+    def framework_agent(self, job: Job, mode: str, team: str) -> Any:
+        """The same agent, behind the official framework's callbacks."""
+        from ..competition import Codemaster, Guesser
+
+        adapter = Codemaster if job == "codemaster" else Guesser
+        return adapter._around(self.agent(job, mode), team)
+
 
 @dataclass(frozen=True)
 class Outsider:
@@ -66,14 +73,6 @@ class Outsider:
 
 
 @dataclass(frozen=True)
-class Trusted:
-    """A framework class that runs in this process: quick, but timed only once it returns."""
-
-    make: Callable[[str], Any]  # takes "Red" or "Blue"
-    name: str
-
-
-@dataclass(frozen=True)
 class ViewPlayer:
     """An object with `give_clue(view)` or `plan(view)`, like our agents. It plays either game."""
 
@@ -81,10 +80,4 @@ class ViewPlayer:
     name: str
 
 
-Player = Union[Person, Ours, Outsider, Trusted, ViewPlayer]
-
-
-def seat_all(codemaster: Player, guesser: Player, *, duet: bool = False) -> dict[str, Player]:
-    """The same pair on both sides."""
-    seats = DUET_SEATS if duet else CLASSIC_SEATS
-    return {seat: codemaster if job_of(seat) == "codemaster" else guesser for seat in seats}
+Player = Union[Person, Edamame, Outsider, ViewPlayer]

@@ -127,7 +127,7 @@ class Record:
         """Each move, with the game after it."""
         game = self.start
         for move in self.moves:
-            game = after(game, move)
+            game = apply_move(game, move)
             yield move, game
 
     def to_json(self) -> dict[str, Any]:
@@ -150,13 +150,6 @@ class Record:
             "result": asdict(self.result),
         }
 
-    @staticmethod
-    def from_json(data: object) -> Record:
-        """Checks the shape, and every move against the rules. Raises InputError."""
-        from .record_file import parse_record
-
-        return parse_record(data)
-
 
 def seats_to_move(game: Game) -> tuple[str, ...]:
     if game.phase == "clue":
@@ -166,7 +159,7 @@ def seats_to_move(game: Game) -> tuple[str, ...]:
     return (f"{game.side} guesser",) if game.phase == "guess" else ()
 
 
-def after(game: Game, move: Move) -> Game:
+def apply_move(game: Game, move: Move) -> Game:
     if move.seat not in seats_to_move(game):
         raise IllegalMove(f"It is not the {move.seat}'s move.")
     if move.kind == "clue":

@@ -21,7 +21,7 @@ from ..game.moves import BOARD_SIZE, Guess, IllegalMove
 from ..game.views import Mode
 from ..trace import Trace
 from .players import CLASSIC_SEATS, DUET_SEATS
-from .record import FORMAT, VERSION, Foul, Game, Move, Record, Seated, after
+from .record import FORMAT, VERSION, Foul, Game, Move, Record, Seated, apply_move
 
 _LONGEST_HEADER = 1_000_000
 
@@ -99,6 +99,7 @@ def whole_game(text: str) -> Record:
 
 
 def parse_record(data: object) -> Record:
+    """Checks the shape, and every move against the rules. Raises InputError."""
     if not isinstance(data, dict) or not _is_game(data):
         raise InputError("This is not an Edamame game record.")
     if data.get("version") != VERSION:
@@ -108,7 +109,7 @@ def parse_record(data: object) -> Record:
     start = game = _start(stored)
     for number, move in enumerate(stored.moves, 1):
         try:
-            game = after(game, move)
+            game = apply_move(game, move)
             if move.kind == "guess" and game.turns[-1].guesses[-1] != Guess(move.word, move.card):
                 raise IllegalMove("The card differs from the key.")
         except IllegalMove as error:

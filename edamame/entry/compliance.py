@@ -12,13 +12,13 @@ from ..engine.callbacks import Callbacks
 from ..engine.isolation import require_loadable
 from ..engine.judge import Breach, Judge, without_secrets
 from ..engine.match import Match
-from ..engine.players import CLASSIC_SEATS, JOBS, Job, Ours, Outsider, Player, job_of, side_of
+from ..engine.players import CLASSIC_SEATS, JOBS, Edamame, Job, Outsider, Player, job_of, side_of
 from ..engine.record import Move
 from ..game.classic import ClassicGame
 from ..settings import Settings
 from .situations import SITUATIONS, Situation
 
-Entry = Mapping[Job, Outsider]
+EntryClasses = Mapping[Job, Outsider]
 
 _SEED = 0
 _SLOW_SHARE = 0.9  # of the time limit; a slower machine or network would break it
@@ -34,7 +34,7 @@ class Finding:
 
 def find_entry(
     folder: Path | None, classes: Mapping[Job, str | None], framework: Path | None
-) -> Entry:
+) -> EntryClasses:
     """The named classes, or else those of a folder that is laid out as `edamame pack` does it."""
     if folder and not folder.is_dir():
         raise InputError(f"{folder} is not a folder. If it is a zip, unpack it first.")
@@ -52,7 +52,7 @@ def find_entry(
     return entry
 
 
-def check_entry(entry: Entry, judge: Judge) -> Iterator[Finding]:
+def check_entry(entry: EntryClasses, judge: Judge) -> Iterator[Finding]:
     for job, player in entry.items():
         for situation in SITUATIONS:
             if job in situation.jobs:
@@ -106,8 +106,8 @@ def _try(situation: Situation, job: Job, player: Outsider, judge: Judge) -> Find
     return Finding(subject, situation.name, notes=_notes(moves[earlier:], judge))
 
 
-def _whole_game(name: str, entry: Entry, team: str, judge: Judge) -> Finding:
-    others = Ours(Settings(policy="offline"))
+def _whole_game(name: str, entry: EntryClasses, team: str, judge: Judge) -> Finding:
+    others = Edamame(Settings(policy="offline"))
     # The single-team track constructs Blue too, and an entry may well be named for both.
     sides = ("Red", "Blue") if team == "Red" else ("Blue",)
     players: dict[str, Player] = {

@@ -10,9 +10,9 @@ from fallback.errors import InputError
 
 from ..engine.judge import Judge
 from ..engine.match import Match
-from ..engine.players import Ours
+from ..engine.players import Edamame
 from ..engine.record import Record
-from ..engine.record_file import stored_games
+from ..engine.record_file import parse_record, stored_games
 from ..game.pool import normal_seed
 from ..settings import Settings
 from . import limits
@@ -72,7 +72,7 @@ class Library:
         setup = setup.model_copy(update=settled)
         match = Match(
             setup.deal(words.words if words else None),
-            setup.players(Ours(Settings(policy=setup.policy))),
+            setup.players(Edamame(Settings(policy=setup.policy))),
             seed=normal_seed(setup.seed),
             judge=Judge(None, setup.rules),
         )
@@ -87,7 +87,7 @@ class Library:
         self._tables.pop(game_id, None)
 
     def open_file(self, data: bytes) -> str:
-        records = read_upload(data, lambda path: list(map(Record.from_json, stored_games(path))))
+        records = read_upload(data, lambda path: list(map(parse_record, stored_games(path))))
         file_id = secrets.token_hex(8)
         with self._adding:
             self._files = dict([*self._files.items(), (file_id, records)][-_OPEN_FILES:])

@@ -13,8 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from fallback.errors import InputError
 
 from ..engine.match import Match
-from ..engine.players import Ours
+from ..engine.players import Edamame
 from ..engine.record import Record
+from ..engine.record_file import parse_record
 from ..game.moves import IllegalMove
 from ..settings import Settings
 from ..trace import Pick, Usage
@@ -60,7 +61,7 @@ class State:
     def load(cls, path: Path) -> State:
         stored = _FORMAT.read(path)
         try:
-            record = Record.from_json(stored.record)
+            record = parse_record(stored.record)
         except InputError as error:
             raise InputError(f"{path}: {str(error).rstrip('.')}") from None
         if stored.setup.duet != (record.game.mode == "duet"):
@@ -123,7 +124,7 @@ class Table:
         settings = self.settings
         connect = progress.connect(settings) if progress else None
         # A warning can quote the key card, and the terminal may be in a guesser's sight.
-        ai = Ours(settings, connect=connect, warn=lambda message: None)
+        ai = Edamame(settings, connect=connect, warn=lambda message: None)
         return Match.restore(state.record, state.setup.players(ai))
 
     def start(self, move: MoveRequest) -> Future[None]:

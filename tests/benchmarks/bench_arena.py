@@ -11,11 +11,11 @@ from pathlib import Path
 import psutil
 
 from edamame.engine.match import Match
-from edamame.engine.players import Trusted, seat_all
 from edamame.game.classic import ClassicGame
 from tests.benchmarks.figures import forget_the_environment
 from tests.engine.agents import Codemaster, Guesser
 from tests.engine.official import official_engine
+from tests.engine.seating import in_process, seat_all
 from tests.entry.framework import FRAMEWORK
 
 OVERHEAD_GAMES = 500
@@ -43,7 +43,7 @@ def overhead():
     if not FRAMEWORK:
         print("overhead: skipped; set CODENAMES_FRAMEWORK to a checkout of the framework")
         return
-    players = seat_all(Trusted(Codemaster, "trivial"), Trusted(Guesser, "trivial"))
+    players = seat_all(in_process(Codemaster, "trivial"), in_process(Guesser, "trivial"))
     with official_engine() as (pool, play):
         engines = {
             "official engine": lambda seed: play(Codemaster, Guesser, seed, True),

@@ -4,16 +4,17 @@ import csv
 from pathlib import Path
 
 from edamame.engine.match import Match
-from edamame.engine.players import Ours, seat_all
+from edamame.engine.players import Edamame
 from edamame.game.classic import ClassicGame
 from tests.benchmarks.figures import share
+from tests.engine.seating import seat_all
 
 # A clue is a stretch if a player would question even one of its targets.
 SAMPLE = Path(__file__).with_name("clue_sample.csv")
 
 
 def clues_of(seed):
-    record = Match(ClassicGame.deal(seed), seat_all(Ours(), Ours()), seed=seed).run()
+    record = Match(ClassicGame.deal(seed), seat_all(Edamame(), Edamame()), seed=seed).run()
     return [(m.word, "|".join(m.trace.targets)) for m in record.moves if m.kind == "clue"]
 
 

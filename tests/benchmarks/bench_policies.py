@@ -10,7 +10,7 @@ from functools import cache, lru_cache, partial
 
 from edamame.arena.tournament.contestants import Contestant
 from edamame.arena.tournament.lineup import Team, Tournament
-from edamame.engine.players import Ours
+from edamame.engine.players import Edamame
 from edamame.llm.model import Reply
 from edamame.settings import Settings
 from edamame.stats import Interval
@@ -40,7 +40,7 @@ async def connect():
 
 def seat(policy, job, dice):
     lexicon = lexicons()[0 if job == "codemaster" else -1]
-    return Ours(Settings(policy=policy), policy, connect, lexicon)
+    return Edamame(Settings(policy=policy), policy, connect, lexicon)
 
 
 def gated(policy):

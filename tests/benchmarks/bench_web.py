@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from edamame.engine.record import Record
+from edamame.engine.record_file import parse_record
 from edamame.settings import Settings
 from edamame.stats import percentile
 from edamame.web.server import warm_up
@@ -46,6 +46,6 @@ def main():
         site.restart()
         lost = 0
         for game_id, moves in games:
-            assert Record.from_json(site.http.get(f"/api/games/{game_id}/record").json()).over
+            assert parse_record(site.http.get(f"/api/games/{game_id}/record").json()).over
             lost += abs(len(moves) - site.scene({"id": game_id})["version"])
         print(f"after a restart, moves lost or made twice: {lost}; target 0")

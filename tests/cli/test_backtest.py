@@ -1,11 +1,10 @@
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
 
-from edamame.cli.backtest import backtest
-from fallback import InputError
-from tests.cli.advisor_runner import run
+from tests.cli.command import edamame
 
 SOURCE = "[bold]<club>"
 PLAYS = [("OCEAN", "WHALE"), ("FRUIT", "APPLE"), ("MUSIC", "PIANO")]
@@ -30,7 +29,7 @@ def turns(tmp_path):
 
 
 def figures(*arguments):
-    (report,) = json.loads(run(backtest, *arguments, "--json"))["sources"]
+    (report,) = json.loads(edamame("backtest", *arguments, "--json").out)["sources"]
     return report
 
 
@@ -56,7 +55,7 @@ def test_the_clues_that_worked_rank_higher(turns):
 
 def test_the_report_and_its_plot_keep_names_as_text(turns, tmp_path):
     plot = tmp_path / "screen.svg"
-    shown = run(backtest, turns, "--positions", 1, "--plot", plot)
+    shown = edamame("backtest", turns, "--positions", 1, "--plot", plot).out
     for part in (SOURCE, "Same first guess", "NDCG", "AUC", "#####", "1 of 5 positions"):
         assert part in shown
     assert SOURCE in "".join(ElementTree.parse(plot).getroot().itertext())
@@ -65,13 +64,14 @@ def test_the_report_and_its_plot_keep_names_as_text(turns, tmp_path):
 def test_it_says_what_it_could_not_measure(tmp_path):
     path = tmp_path / "few.csv"
     path.write_text("words,clue,guesses\nwhale|piano,ocean,whale\nwhale|piano,ocean,ship")
-    shown = run(backtest, path, "--skip-bad-rows")
+    shown = edamame("backtest", path, "--skip-bad-rows").out
     for part in ("line 3", "Scorers: not measured", "Assassin screen: not measured"):
         assert part in shown
-    with pytest.raises(InputError, match="nothing to plot"):
-        run(backtest, path, "--skip-bad-rows", "--plot", tmp_path / "screen.svg")
+    assert re.search(
+        "nothing to plot",
+        edamame("backtest", path, "--skip-bad-rows", "--plot", tmp_path / "screen.svg", code=2).err,
+    )
 
 
 def test_the_plot_cannot_overwrite_the_turns(turns):
-    with pytest.raises(InputError, match=r"ends in \.svg"):
-        run(backtest, turns, "--plot", turns)
+    assert re.search(r"ends in \.svg", edamame("backtest", turns, "--plot", turns, code=2).err)

@@ -1,11 +1,11 @@
 import json
+import re
 
 import pytest
 
 from edamame.cli.board_file import read_board
-from edamame.cli.suggest import suggest
 from fallback import InputError, check_clue
-from tests.cli.advisor_runner import run
+from tests.cli.command import edamame
 
 FLAGS = ("--own", "whale, ship", "--own", "ice cream", "--opponent", "piano", "--assassin", "tiger")
 BOARD = {
@@ -17,7 +17,7 @@ BOARD = {
 
 
 def advice(*arguments):
-    return json.loads(run(suggest, *arguments, "--json"))["suggestions"]
+    return json.loads(edamame("suggest", *arguments, "--json").out)["suggestions"]
 
 
 @pytest.mark.parametrize("scorer", ["expected", "classic"])
@@ -33,7 +33,7 @@ def test_ranked_legal_clues_with_reasons_and_dangers(scorer):
 
 def test_the_table_shows_the_same_advice():
     (best,) = advice(*FLAGS, "--limit", 1)
-    table = run(suggest, *FLAGS, "--limit", 1)
+    table = edamame("suggest", *FLAGS, "--limit", 1).out
     for shown in (f"{best['clue']} {best['number']}", f"{best['quality']:.2f}", best["danger"]):
         assert shown in table
 
@@ -50,7 +50,10 @@ def test_options_reach_the_search():
 
 
 def test_a_typo_is_named_with_its_fix():
-    assert "did you mean ELEPHANT?" in run(suggest, "--own", "whale, elephannt", "--limit", 1)
+    assert (
+        "did you mean ELEPHANT?"
+        in edamame("suggest", "--own", "whale, elephannt", "--limit", 1).err
+    )
 
 
 @pytest.mark.parametrize(
@@ -70,8 +73,7 @@ def test_a_typo_is_named_with_its_fix():
     ],
 )
 def test_bad_input_is_named(arguments, message):
-    with pytest.raises(InputError, match=message):
-        run(suggest, *arguments)
+    assert re.search(message, edamame("suggest", *arguments, code=2).err)
 
 
 def test_a_file_and_flags_add_up(tmp_path):

@@ -4,10 +4,10 @@ import copy
 import random
 
 from edamame.engine.match import Match
-from edamame.engine.players import Trusted, seat_all
 from edamame.game.classic import ClassicGame
 from tests.engine.agents import CLUES
 from tests.engine.official import official_engine
+from tests.engine.seating import in_process, seat_all
 from tests.entry.framework import needs_framework
 
 
@@ -71,7 +71,7 @@ def test_200_seeds():
         for seed in range(200):
             single_team, theirs, ours = seed % 2 == 0, [], []
             official = play(*scripted_players(seed, theirs), seed, single_team)
-            players = seat_all(*(Trusted(make, "") for make in scripted_players(seed, ours)))
+            players = seat_all(*(in_process(make, "") for make in scripted_players(seed, ours)))
             game = ClassicGame.deal(seed, pool, single_team=single_team)
             record = Match(game, players, seed=seed).run()
 

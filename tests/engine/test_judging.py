@@ -8,13 +8,14 @@ import pytest
 from edamame.engine.isolation import require_loadable
 from edamame.engine.judge import Judge
 from edamame.engine.match import Match
-from edamame.engine.players import Outsider, Trusted, seat_all
+from edamame.engine.players import Outsider
 from edamame.entry.compliance import check_entry
 from edamame.game.classic import ClassicGame
 from fallback import InputError
 from tests.engine import agents
+from tests.engine.seating import in_process, seat_all
 
-PLAIN = seat_all(Trusted(agents.Codemaster, "plain"), Trusted(agents.Guesser, "plain"))
+PLAIN = seat_all(in_process(agents.Codemaster, "plain"), in_process(agents.Guesser, "plain"))
 
 
 def outsider(name):
@@ -67,13 +68,13 @@ def test_a_guess_past_n_plus_one_is_a_foul():
         def keep_guessing(self):
             return True
 
-    record = play("Red guesser", Trusted(Greedy, "greedy"))
+    record = play("Red guesser", in_process(Greedy, "greedy"))
     assert record.forfeit.kind == "too many guesses" and len(record.game.covered) == 2
 
 
 def test_a_key_in_an_agents_error_stays_out_of_the_record(monkeypatch):
     monkeypatch.setenv("RIVAL_API_KEY", "hunter2-hunter2")
-    record = play("Red codemaster", Trusted(agents.Crashes, "crashes"))
+    record = play("Red codemaster", in_process(agents.Crashes, "crashes"))
     assert "bad key" in record.forfeit.reason and "hunter2" not in json.dumps(record.to_json())
 
 

@@ -4,9 +4,8 @@ import random
 import pytest
 
 from edamame.engine.match import Match
-from edamame.engine.players import Ours, Person, Trusted, seat_all
-from edamame.engine.record import Record
-from edamame.engine.record_file import load_record, save_record
+from edamame.engine.players import Edamame, Person
+from edamame.engine.record_file import load_record, parse_record, save_record
 from edamame.game.classic import ClassicGame
 from edamame.game.duet import DuetGame, DuetRules
 from edamame.game.moves import IllegalMove
@@ -14,6 +13,7 @@ from edamame.settings import Settings
 from edamame.testing import StandInServer
 from fallback import InputError
 from tests.engine import agents
+from tests.engine.seating import in_process, seat_all
 
 GAMES = {
     "single-team": ClassicGame.deal(5),
@@ -24,7 +24,7 @@ GAMES = {
 
 
 def self_play(game, player=None):
-    player = player or Ours()
+    player = player or Edamame()
     return Match(game, seat_all(player, player, duet=game.mode == "duet"), seed=5)
 
 
@@ -39,8 +39,8 @@ def test_a_game_restored_after_every_move_is_the_same_game(name):
     while not match.over:
         match.step()
         stored = json.loads(json.dumps(match.record.to_json()))
-        assert Record.from_json(stored) == match.record
-        match = Match.restore(Record.from_json(stored), match.players)
+        assert parse_record(stored) == match.record
+        match = Match.restore(parse_record(stored), match.players)
     assert not whole.fouls and said(match.record) == said(whole)
 
 
@@ -56,7 +56,7 @@ def test_a_guesser_is_given_its_own_lists_and_never_the_key():
         def set_game_state(self, words, key):
             assert all(words is not other for other in given)
 
-    players = seat_all(Trusted(Keeper, ""), Trusted(Curious, ""))
+    players = seat_all(in_process(Keeper, ""), in_process(Curious, ""))
     record = Match(GAMES["single-team"], players, seed=5).run()
     assert not record.fouls and all(words is given[0] for words in given)
     assert sum(word[0] == "*" for word in given[0]) == len(record.game.covered) - 1
@@ -64,7 +64,7 @@ def test_a_guesser_is_given_its_own_lists_and_never_the_key():
 
 def test_a_persons_illegal_move_costs_nothing():
     game = GAMES["single-team"]
-    match = Match(game, seat_all(Person(), Ours()), seed=5)
+    match = Match(game, seat_all(Person(), Edamame()), seed=5)
     for clue, number in ((game.words[0], 1), ("two words", 1), ("zephyr", 10)):
         with pytest.raises(IllegalMove):
             match.give_clue(clue, number)
@@ -90,7 +90,7 @@ def test_duet_goes_on_through_refusals_cut_off_replies_and_illegal_clues(policy)
 
     with StandInServer() as server:
         server.always(misbehave)
-        player = Ours(Settings(policy=policy, base_url=server.url), warn=lambda _: None)
+        player = Edamame(Settings(policy=policy, base_url=server.url), warn=lambda _: None)
         record = self_play(game, player).run()
 
     attempts = [a for move in record.moves if move.trace for a in move.trace.attempts]

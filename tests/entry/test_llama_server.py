@@ -6,9 +6,10 @@ from collections import Counter
 import pytest
 
 from edamame.engine.match import Match
-from edamame.engine.players import Ours, seat_all
+from edamame.engine.players import Edamame
 from edamame.game.duet import DuetGame
 from edamame.settings import load_settings
+from tests.engine.seating import seat_all
 from tests.entry.framework import copy_framework, needs_framework, pack, run_games
 
 URL = os.environ.get("LLAMA_SERVER_URL")
@@ -44,7 +45,7 @@ def test_a_framework_game(tmp_path, policy):
 
 
 def test_a_duet_game():
-    player = Ours(load_settings(SETTINGS, environ={}))
+    player = Edamame(load_settings(SETTINGS, environ={}))
     record = Match(DuetGame.deal("rhino"), seat_all(player, player, duet=True), seed="rhino").run()
     print(record.result)
     assert record.over and not record.fouls

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from edamame.engine.record import Record
+from edamame.engine.record_file import parse_record
 from edamame.game.classic import ClassicGame
 from edamame.web import files
 from tests.web.leaks import secrets_in
@@ -54,7 +54,7 @@ def test_an_illegal_move_changes_nothing(site):
 
 def test_a_finished_game_downloads_as_a_record(site):
     end = site.finish(site.deal())
-    record = Record.from_json(site.http.get(f"/api/games/{end['id']}/record").json())
+    record = parse_record(site.http.get(f"/api/games/{end['id']}/record").json())
     assert record.over and record.result.won == end["outcome"]["won"]
 
 

@@ -16,7 +16,7 @@ from fallback.errors import InputError
 from fallback.lexicon import BUNDLED, Lexicon, load_lexicon
 
 from ...engine.isolation import framework_folder, require_loadable
-from ...engine.players import Job, Ours, Outsider, Player, ViewPlayer
+from ...engine.players import Edamame, Job, Outsider, Player, ViewPlayer
 from ...llm.session import Speaker
 from ...settings import BASELINE_POLICY, POLICIES, Settings, load_settings
 from . import sparring
@@ -125,7 +125,7 @@ def _sparring_partner(name: str, kind: str, job: Job, options: Mapping[str, str]
 def _make_ours(
     name: str, settings: Settings, only: tuple[str, ...], without: tuple[str, ...], *_: object
 ) -> Player:
-    return Ours(settings, name, lexicon=_lexicon(settings, only, without))
+    return Edamame(settings, name, lexicon=_lexicon(settings, only, without))
 
 
 def _make_sparring_partner(name: str, kind: str, job: Job, dice: random.Random) -> Player:

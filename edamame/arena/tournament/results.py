@@ -17,6 +17,7 @@ from pydantic import BaseModel, ValidationError
 from fallback.errors import InputError
 
 from ...engine.record import Record
+from ...engine.record_file import parse_record
 from ...warn import Warn
 from .budget import Prices
 from .lineup import Fixture, Setup
@@ -128,7 +129,7 @@ def parse_game(data: Any, setup: Setup) -> Played:
     fixture = Fixture(data.get("seed"), data.get("team"), data.get("side"))
     if tuple(map(type, fixture)) != (int, int, str) or fixture not in setup.fixtures(fixture.seed):
         raise InputError("this is no game of this tournament.")
-    record = Record.from_json(data.get("record"))
+    record = parse_record(data.get("record"))
     if not record.over or (record.seed, record.game.mode) != (fixture.seed, setup.mode):
         raise InputError("the record is not the finished game that its line names.")
     return Played(fixture, record)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from fallback.errors import InputError
 
 from ...engine.match import Match
-from ...engine.players import JOBS, Ours, Player
+from ...engine.players import JOBS, Edamame, Player
 from ...trace import Usage
 from ...warn import Warn, warn
 from .budget import Budget, Meter, Spend, cost_of
@@ -85,7 +85,7 @@ class _Table:
         return _Finished(game_line(fixture, match.record), warnings[:_MOST_WARNINGS])
 
     def _wired(self, player: Player, slot: int, dice: random.Random, warn: Warn) -> Player:
-        if not isinstance(player, Ours):
+        if not isinstance(player, Edamame):
             return player
         connect = player.connect
         if connect is None and player.settings.has_model and player.settings.policy != "offline":

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from fallback.text import count_of
+
 from ....stats import Interval, proportion
 from ...plots import duration
 from ..summary import Summary
@@ -53,13 +55,9 @@ def verdict(comparison: Mapping[str, Any]) -> tuple[str, str]:
     )
     kind = "95% intervals that allow for early stopping" if comparison["sequential"] else "95%"
     return finding, (
-        f"{entry} minus {baseline} on {counted(boards, 'board')}, "
+        f"{entry} minus {baseline} on {count_of(boards, 'board')}, "
         f"{comparison['tied_boards']} of them tied ({kind}): {differences}."
     )
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def dollars(cost: float | None) -> str:

@@ -15,7 +15,7 @@ from fallback.lexicon import load_lexicon
 
 from ..engine.judge import Judge
 from ..engine.match import Match
-from ..engine.players import CLASSIC_SEATS, DUET_SEATS, Ours, Person, Player, side_of
+from ..engine.players import CLASSIC_SEATS, DUET_SEATS, Edamame, Person, Player, side_of
 from ..engine.record import Game, Record
 from ..game.classic import ClassicGame
 from ..game.duet import DuetGame, DuetRules
@@ -24,8 +24,8 @@ from ..settings import Settings, load_settings
 from ..warn import warn
 from .narrator import Narrator
 from .options import choice
+from .play_loop import TerminalGame
 from .saving import SaveFile, unfinished_game
-from .seat import Table
 from .terminal import console
 
 _SEAT_NAMES = dict(zip(("codemaster", "guesser", "blue-codemaster", "blue-guesser"), CLASSIC_SEATS))
@@ -60,7 +60,7 @@ class Flags:
         return None if given is None else choice(f"--{name}", given, tuple(choices))
 
 
-def sit_down(flags: Flags) -> None:
+def play_game(flags: Flags) -> None:
     saved = None
     if flags.resume is not None:
         flags.refuse(_KEPT_IN_A_SAVE, "cannot go with --resume: the saved game settles it")
@@ -74,7 +74,7 @@ def sit_down(flags: Flags) -> None:
             policies = [seated.policy for seated in saved.seats.values() if seated.policy]
             settings = replace(settings, policy=policies[0] if policies else None)
         warnings: list[str] = []
-        ours = Ours(settings, "stand-in" if flags.demo else Ours.name, warn=warnings.append)
+        ours = Edamame(settings, "stand-in" if flags.demo else Edamame.name, warn=warnings.append)
         match = _restore(saved, ours) if saved else _start(flags, ours)
         if settings.lexicon:
             load_lexicon(settings.lexicon)  # here a bad setting is an error, not a fallback
@@ -108,7 +108,7 @@ def _play(match: Match, file: SaveFile | None, warnings: list[str], notice: str)
     else:
         narrator.show_board()
     try:
-        Table(match, narrator, after_move).play()
+        TerminalGame(match, narrator, after_move).play()
     except EOFError:
         pass
     finally:
@@ -133,7 +133,7 @@ def _settings(flags: Flags) -> Iterator[Settings]:
         yield settings
 
 
-def _start(flags: Flags, ours: Ours) -> Match:
+def _start(flags: Flags, ours: Edamame) -> Match:
     drawn = "demo" if flags.demo else random.SystemRandom().randrange(100_000)
     seed = normal_seed(drawn if flags.seed is None else flags.seed)
     pool = None if flags.words is None else read_pool(Path(flags.words))
@@ -163,12 +163,12 @@ def _start(flags: Flags, ours: Ours) -> Match:
     return Match(game, _players(game, taken, ours), seed=seed, judge=judge)
 
 
-def _restore(saved: Record, ours: Ours) -> Match:
+def _restore(saved: Record, ours: Edamame) -> Match:
     taken = [seat for seat, seated in saved.seats.items() if seated.kind == "person"]
     return Match.restore(saved, _players(saved.start, taken, ours))
 
 
-def _players(game: Game, taken: list[str], ours: Ours) -> dict[str, Player]:
+def _players(game: Game, taken: list[str], ours: Edamame) -> dict[str, Player]:
     if isinstance(game, ClassicGame):
         ours = replace(ours, settings=replace(ours.settings, track=game.mode))
     seats = DUET_SEATS if isinstance(game, DuetGame) else CLASSIC_SEATS

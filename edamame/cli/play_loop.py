@@ -24,7 +24,7 @@ from .narrator import Narrator, whose_figure
 _CLUE = re.compile(r"(.*?)[\s,:]+(-?[0-9]{1,6}|unlimited)", re.IGNORECASE)
 
 
-class Table:
+class TerminalGame:
     """`keep` is given the record after every move. Leaving early raises EOFError."""
 
     def __init__(self, match: Match, narrator: Narrator, keep: Callable[[Record], None]) -> None:

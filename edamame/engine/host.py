@@ -1,6 +1,6 @@
 """One framework agent and its own copies of the engine's lists.
 
-Run as a script, this file serves a desk over a pipe. It imports the standard library alone, so an
+Run as a script, this file serves a host over a pipe. It imports the standard library alone, so an
 entry meets nothing of Edamame's in its process.
 """
 
@@ -27,7 +27,7 @@ class _Malformed(Exception):
     pass
 
 
-class Desk:
+class Host:
     """A request names a callback and the true lists. A reply holds a value, or a foul."""
 
     def __init__(self, make: Callable[[str], Any]) -> None:
@@ -181,8 +181,8 @@ def _serve() -> None:
         if request["callback"] == "__init__":
             # An agent that draws on `random` plays alike whatever this process played before.
             random.seed(request["seed"])
-            desk = Desk(lambda team: agent_class(team, **order["keywords"]))
-        send(desk.ask(request))
+            host = Host(lambda team: agent_class(team, **order["keywords"]))
+        send(host.ask(request))
 
 
 if __name__ == "__main__":
