@@ -14,7 +14,7 @@ from .legality import ClueCheck, check_clue
 if TYPE_CHECKING:
     from .advisor import suggest
     from .classic import ClassicScorer
-    from .lexicon import load_lexicon
+    from .lexicon import barely_known, familiarity, load_lexicon
     from .listener import listen
     from .search import Suggestion
 
@@ -24,7 +24,9 @@ __all__ = [
     "InputError",
     "LexiconError",
     "Suggestion",
+    "barely_known",
     "check_clue",
+    "familiarity",
     "listen",
     "load_lexicon",
     "suggest",
@@ -34,6 +36,8 @@ __all__ = [
 _MODULES = {
     "ClassicScorer": ".classic",
     "Suggestion": ".search",
+    "barely_known": ".lexicon",
+    "familiarity": ".lexicon",
     "listen": ".listener",
     "load_lexicon": ".lexicon",
     "suggest": ".advisor",

@@ -105,9 +105,10 @@ def word_notes(words: Iterable[str], lexicon: Lexicon | None = None) -> list[str
     vocabulary = (lexicon or load_lexicon()).vocabulary
     notes = []
     for word in dict.fromkeys(words):
-        rows, known = vocabulary.entry(word)
-        if known:
+        entry = vocabulary.entry(word)
+        if entry.known:
             continue
+        rows = entry.rows
         if correction := vocabulary.correction(word):
             advice = f"did you mean {correction.upper()}?"
         elif rows:

@@ -54,8 +54,12 @@ class Lexicon:
         """The listener's weights, fitted for exactly these sources."""
         return self._weights[weights_key(self.sources)]
 
+    def familiarity(self, word: str) -> float:
+        """How well the word is known: from 0, not at all, to 1, as well as people know it."""
+        return self.vocabulary.entry(word).familiarity
+
     def knows(self, word: str) -> bool:
-        """False for a word whose meaning can only be guessed from its parts, or not at all."""
+        """False for a word whose meaning is borrowed, guessed from its spelling, or missing."""
         return self.vocabulary.entry(word).known
 
     def only(self, *sources: str) -> Lexicon:
@@ -101,6 +105,17 @@ def load_lexicon(path: str | os.PathLike[str] | None = None) -> Lexicon:
     """The bundled lexicon, or the one in a file. A process reads each file once."""
     with _loading:
         return _load(BUNDLED if path is None else Path(path).expanduser().absolute())
+
+
+def familiarity(word: str, *, lexicon: Lexicon | None = None) -> float:
+    """How well the lexicon knows a word, from 0 to 1. Under 0.5 it barely does."""
+    return (lexicon or load_lexicon()).familiarity(word)
+
+
+def barely_known(words: Iterable[str], *, lexicon: Lexicon | None = None) -> list[str]:
+    """The words, as given, whose meaning the lexicon can only guess."""
+    lexicon = lexicon or load_lexicon()
+    return [word for word in dict.fromkeys(words) if not lexicon.knows(word)]
 
 
 @lru_cache(maxsize=4)

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from .store import Arrays, unpack_text
 from .text import fold
 
@@ -19,12 +21,22 @@ _ENDINGS = (
     *(("est", ""), ("est", "e"), ("iest", "y"), ("ier", "y"), ("ly", ""), ("ily", "y")),
 )
 
+# Familiarity: the least that counts as knowledge, and what it is for each kind of entry.
+_KNOWN = 0.5
+_UNRATED_ROW = 0.8
+_BORROWED = 0.35
+_READ_FROM_SPELLING = 0.1
+
 
 class Entry(NamedTuple):
-    """The rows whose mean stands for a text, and whether that is knowledge or a guess."""
+    """The rows whose mean stands for a text, and how far that is knowledge, from 0 to 1."""
 
     rows: tuple[int, ...]
-    known: bool
+    familiarity: float
+
+    @property
+    def known(self) -> bool:
+        return self.familiarity >= _KNOWN
 
 
 def spelling(text: str) -> str:
@@ -39,6 +51,7 @@ class Vocabulary:
     def __init__(self, arrays: Arrays) -> None:
         self.words = unpack_text(arrays["words"]).split("\n")
         self.commonness = arrays["commonness"]
+        self.familiarity = arrays.get("familiarity", np.full(len(self.words), _UNRATED_ROW))
         self._rows = {word: row for row, word in enumerate(self.words)}
         # Rare words are seldom asked for, so scanning them beats the memory of an index.
         self._rare_words = b"\n" + arrays["rare_words"].tobytes() + b"\n"
@@ -57,15 +70,16 @@ class Vocabulary:
         word = spelling(text)
         parts = word.split()[:_MOST_PARTS]
         if not parts:
-            return Entry((), known=False)
+            return Entry((), 0.0)
         rows = self._look_up(word) or self._look_up(word.replace(" ", ""))
         if rows:
-            return Entry(rows, known=True)
+            return Entry(rows, self.familiarity.item(rows[0]) if len(rows) == 1 else _BORROWED)
         if len(parts) == 1:
-            return Entry(self._guess(word[:_LONGEST_WORD]), known=False)
+            rows = self._guess(word[:_LONGEST_WORD])
+            return Entry(rows, _READ_FROM_SPELLING if rows else 0.0)
         entries = [self.entry(part) for part in parts if part not in ("the", "of", "a", "and")]
         rows = tuple(row for entry in entries for row in entry.rows)
-        return Entry(rows, known=bool(rows) and all(entry.known for entry in entries))
+        return Entry(rows, min((entry.familiarity for entry in entries), default=0.0))
 
     def _look_up(self, word: str) -> tuple[int, ...]:
         if word in self._rows:
