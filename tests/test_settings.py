@@ -128,3 +128,96 @@ def test_a_bad_file_is_named(tmp_path, text, message):
     file.write_text(text)
     with pytest.raises(SettingsError, match=message):
         load_settings(environ={}, file=file)
+
+
+THIRD = "http://127.0.0.1:3/v1"
+
+
+@pytest.mark.parametrize(
+    ("given", "backup", "listener"),
+    [
+        ({}, (HOME, "p"), (HOME, "p")),
+        ({"backup_base_url": ELSEWHERE}, (ELSEWHERE, None), (ELSEWHERE, None)),
+        ({"backup_base_url": HOME + "/"}, (HOME, "p"), (HOME, "p")),
+        ({"backup_api_key": "b"}, (HOME, "b"), (HOME, "b")),
+        (
+            {"backup_base_url": ELSEWHERE, "backup_api_key": "b", "listener_base_url": THIRD},
+            (ELSEWHERE, "b"),
+            (THIRD, None),
+        ),
+        (
+            {"backup_base_url": ELSEWHERE, "backup_api_key": "b", "listener_base_url": HOME},
+            (ELSEWHERE, "b"),
+            (HOME, "p"),
+        ),
+    ],
+)
+def test_a_role_inherits_a_key_only_with_its_address(given, backup, listener):
+    settings = load_settings({"base_url": HOME, "api_key": "p", **given}, environ={})
+    servers = [settings.server(role) for role in ("primary", "backup", "listener")]
+    assert [(server.url, server.key) for server in servers] == [(HOME, "p"), backup, listener]
+
+
+@pytest.mark.parametrize(
+    ("values", "environ"),
+    [
+        ({"backup_base_url": HOME}, {"EDAMAME_BACKUP_BASE_URL": ELSEWHERE}),
+        ({"base_url": HOME}, {"OPENAI_BASE_URL": ELSEWHERE}),
+        ({"base_url": HOME}, {"EDAMAME_LISTENER_BASE_URL": ELSEWHERE}),
+        ({"base_url": ELSEWHERE, "backup_base_url": "no address"}, {}),
+    ],
+)
+def test_a_roles_stored_key_does_not_follow_it_to_another_address(stored, values, environ):
+    file = stored(backup_api_key="for-home", **values)
+    settings = load_settings(environ=environ, file=file, warn=lambda _: None)
+    assert (settings.server("listener").url, settings.server("listener").key) == (ELSEWHERE, None)
+
+
+def test_a_key_exported_with_its_address_goes_to_no_other():
+    environ = {"OPENAI_API_KEY": "for-home", "OPENAI_BASE_URL": HOME}
+    assert load_settings({"base_url": ELSEWHERE}, environ=environ).api_key is None
+
+
+@pytest.mark.parametrize("key", ["my-own-servers-key", "sk-proj-" + "a1" * 20, "gsk_" + "A1" * 20])
+@pytest.mark.parametrize(
+    "setting", ["primary_model", "backup_base_url", "wall", "banned", "backup_options", "gate"]
+)
+def test_a_key_in_another_setting_is_refused_and_never_echoed(key, setting):
+    environ = {"OPENAI_BASE_URL": HOME, "EDAMAME_LISTENER_API_KEY": "my-own-servers-key"}
+    with pytest.raises(SettingsError, match=f"{setting} holds an API key") as caught:
+        load_settings({setting: key}, environ=environ)
+    warnings = []
+    settings = load_settings({setting: key, key: 1}, environ=environ, warn=warnings.append)
+    assert key not in f"{caught.value} {warnings} {settings} {settings.to_json()}"
+
+
+@pytest.mark.parametrize(
+    "model", ["lm-studio/qwen3", "task-specific-fine-tune-2026-v2", "hf.co/bartowski/Llama-3-GGUF"]
+)
+def test_a_models_name_is_not_taken_for_a_key(model):
+    given = {"base_url": HOME, "api_key": "lm-studio", "primary_model": model}
+    assert load_settings(given, environ={}).primary_model == model
+
+
+def test_an_address_may_have_a_query_but_no_key_in_it():
+    settings = load_settings({"base_url": f"{HOME}/?api-version=preview"}, environ={})
+    assert settings.base_url == f"{HOME}?api-version=preview"
+    with pytest.raises(SettingsError, match="no key in its query"):
+        load_settings({"base_url": f"{HOME}?api-key=abc"}, environ={})
+
+
+def test_options_are_a_json_object():
+    environ = {"EDAMAME_BACKUP_OPTIONS": '{"temperature": 0, "reasoning_effort": null}'}
+    options = load_settings(environ=environ).backup_options
+    assert options == {"temperature": 0, "reasoning_effort": None}
+    for bad in ("temperature=0", "[]", '{"stream": true}', '{"top_p": NaN}'):
+        with pytest.raises(SettingsError, match="primary_options must be a JSON object"):
+            load_settings({"primary_options": bad}, environ={})
+
+
+def test_paths_in_a_file_start_from_that_file(stored, tmp_path):
+    file = stored(gate="my/gate.py:judge", prompts="prompts", notes="notes.txt")
+    settings = load_settings(environ={}, file=file)
+    assert settings.gate == f"{tmp_path / 'my' / 'gate.py'}:judge"
+    assert (settings.prompts, settings.notes) == (f"{tmp_path}/prompts", f"{tmp_path}/notes.txt")
+    assert load_settings(environ={}, file=stored(gate="my.gate:judge")).gate == "my.gate:judge"

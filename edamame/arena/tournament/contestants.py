@@ -18,7 +18,7 @@ from fallback.lexicon import BUNDLED, Lexicon, load_lexicon
 from ...engine.isolation import framework_folder, require_loadable
 from ...engine.players import Edamame, Job, Outsider, Player, ViewPlayer
 from ...llm.session import Speaker
-from ...settings import BASELINE_POLICY, POLICIES, Settings, load_settings
+from ...settings import ADDRESS_SETTINGS, BASELINE_POLICY, POLICIES, Settings, load_settings
 from . import sparring
 from .options import split_options
 
@@ -83,7 +83,7 @@ class PlayerParser:
             setting: value
             for setting, value in settings.to_json().items()
             # Where a server or a file is says nothing of how it plays, and differs by machine.
-            if setting not in ("version", "base_url")
+            if setting not in ("version", *ADDRESS_SETTINGS)
             and (policy != "offline" or setting in _KEYLESS_SETTINGS)
         }
         details.update(policy=policy, sources=_lexicon(settings, only, without).sources)

@@ -1,0 +1,34 @@
+"""The one settings model: arguments, then the environment, then a file, then defaults.
+
+It uses the standard library alone, so an entry can read its settings whatever is installed.
+"""
+
+from .keys import holds_key
+from .loading import FILE_NAME, load_settings, variable_for
+from .model import (
+    ADDRESS_SETTINGS,
+    BASELINE_POLICY,
+    KEY_SETTINGS,
+    OPENAI_URL,
+    POLICIES,
+    ROLES,
+    Server,
+    Settings,
+    SettingsError,
+)
+
+__all__ = [
+    "ADDRESS_SETTINGS",
+    "BASELINE_POLICY",
+    "FILE_NAME",
+    "KEY_SETTINGS",
+    "OPENAI_URL",
+    "POLICIES",
+    "ROLES",
+    "Server",
+    "Settings",
+    "SettingsError",
+    "holds_key",
+    "load_settings",
+    "variable_for",
+]
