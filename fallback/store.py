@@ -22,18 +22,13 @@ Arrays = Mapping[str, NDArray[Any]]
 Floats = NDArray[np.float32]
 
 
-def write_store(path: Path, header: Mapping[str, Any], arrays: Arrays) -> None:
-    """Write a lexicon file. An existing one is replaced only by a complete new one."""
+def store_bytes(header: Mapping[str, Any], arrays: Arrays) -> bytes:
+    """The contents of a lexicon file."""
     body = io.BytesIO()
     members: dict[str, Any] = {"header": pack_text(json.dumps(header)), **arrays}
     np.savez(body, **members)
     first_line = f"{_FORMAT} {_VERSION} {hashlib.sha256(body.getvalue()).hexdigest()}\n"
-    partial = path.with_name(path.name + ".partial")
-    try:
-        partial.write_bytes(first_line.encode() + body.getvalue())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    return first_line.encode() + body.getvalue()
 
 
 def read_store(path: Path) -> tuple[dict[str, Any], Arrays]:

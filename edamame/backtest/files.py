@@ -12,8 +12,8 @@ from typing import Any, Union
 
 from fallback.errors import InputError
 from fallback.text import fold
-from fallback.textfile import read_text
 
+from ..files.text import read_text
 from .turns import REQUIRED_FIELDS, Turn, parse_turn
 
 # A row's first line, with its fields or what is wrong with it.

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from fallback.errors import InputError
 from fallback.text import fold
-from fallback.textfile import MAX_WORD_FILE_BYTES, read_text, split_words
+
+from ..files.text import read_text
+from ..files.words import MAX_WORD_FILE_BYTES, split_words
 
 _ROLE_NAMES = {
     "own": ("own", "ours", "friendly"),

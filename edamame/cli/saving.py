@@ -7,10 +7,10 @@ from pathlib import Path
 from rich.text import Text
 
 from fallback.errors import InputError
-from fallback.textfile import read_text
 
 from ..engine.record import Record
 from ..engine.record_file import load_record, save_record, whole_game
+from ..files.text import read_text
 from .terminal import plain
 
 

@@ -13,8 +13,8 @@ from rich.text import Text
 
 from fallback.errors import InputError
 from fallback.stakes import Board
-from fallback.textfile import read_words, split_words
 
+from ..files.words import read_words, split_words
 from .advisor_options import (
     ClassicFlag,
     JsonFlag,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,8 +12,10 @@ from typing import Any, Literal, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from fallback.errors import InputError
-from fallback.textfile import read_text
 
+from ..files.atomic import write_atomically
+from ..files.text import read_text
+from ..files.versions import check_version
 from ..game.classic import CARD_COUNTS, ClassicGame
 from ..game.duet import KEY_TABLE, PLAYERS, DuetGame, DuetRules
 from ..game.moves import BOARD_SIZE, Guess, IllegalMove
@@ -47,15 +48,10 @@ class _Stored:
 
 def save_record(record: Record, path: Path) -> None:
     """All or nothing: an interrupted save leaves the earlier file whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        draft.write_text(json.dumps(record.to_json(), indent=1) + "\n", encoding="utf-8")
-        draft.replace(path)
+        write_atomically(path, json.dumps(record.to_json(), indent=1) + "\n")
     except OSError as error:
         raise InputError(f"{path}: cannot be saved: {error.strerror}") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def load_record(path: Path, number: int = 1) -> Record:
@@ -102,9 +98,7 @@ def parse_record(data: object) -> Record:
     """Checks the shape, and every move against the rules. Raises InputError."""
     if not isinstance(data, dict) or not _is_game(data):
         raise InputError("This is not an Edamame game record.")
-    if data.get("version") != VERSION:
-        version = f"{data.get('version')!r:.20}"
-        raise InputError(f"The record has format version {version}; this Edamame reads {VERSION}.")
+    check_version(data.get("version"), VERSION, "The record")
     stored = _validated(_Stored, data)
     start = game = _start(stored)
     for number, move in enumerate(stored.moves, 1):

@@ -11,6 +11,8 @@ _PACKAGES = ("edamame", "fallback")
 _ROOT = Path(__file__).resolve().parents[2]
 # A wheel carries submission/ and the licence here; a checkout has them at its top.
 _IN_WHEEL = Path(__file__).with_name("submission")
+# Only commands read people's files, and that takes a library which the entry lacks.
+_LEFT_OUT = ("edamame/files/text.py", "edamame/files/words.py")
 _ABSOLUTE_IMPORT = re.compile(rf"^( *from )(?=(?:{'|'.join(_PACKAGES)})[. ])", re.MULTILINE)
 
 
@@ -26,7 +28,9 @@ def entry_files() -> dict[str, bytes]:
         source = _ABSOLUTE_IMPORT.sub(r"\1" + "." * (len(package) + 1), path.read_text("utf-8"))
         files[name] = source.encode()
         for module in _imported(source, package, name):
-            waiting.update({f: _ROOT / f for f in _files_of(module) if f not in files})
+            waiting.update(
+                {f: _ROOT / f for f in _files_of(module) if f not in (*files, *_LEFT_OUT)}
+            )
         if package and path.name == "__init__.py":
             files.update(_data_in(path.parent))
     return dict(sorted(files.items()))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import io
 import json
-import os
 import stat
 import subprocess
 import zipfile
@@ -14,8 +13,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from fallback.errors import InputError
-from fallback.textfile import read_text
 
+from ..files.atomic import write_atomically
+from ..files.text import read_text
+from ..files.versions import check_version
 from ..settings import FILE_NAME
 
 _MANIFEST = "manifest.json"
@@ -81,8 +82,7 @@ def _read_manifest(folder: Path) -> dict[str, str]:
             f"{folder} exists, and has no {_MANIFEST} from an earlier pack."
             " Move it away, or choose another folder or team name."
         )
-    if version != _VERSION:
-        raise InputError(f"{path} has format version {version!r}; this Edamame reads {_VERSION}.")
+    check_version(version, _VERSION, path)
     return digests
 
 
@@ -141,12 +141,5 @@ def _zip(prefix: str, files: Mapping[str, bytes], modes: Mapping[str, int]) -> b
 
 
 def _write(path: Path, content: bytes, mode: int) -> None:
-    """The file has its mode from its first byte, and replaces the old one only when whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    try:
-        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    write_atomically(path, content, mode=mode)

@@ -8,17 +8,18 @@ from functools import cache
 from pathlib import Path
 
 from fallback.errors import InputError
-from fallback.textfile import read_words
 
 from .moves import BOARD_SIZE
 
 
 @cache
 def default_pool() -> tuple[str, ...]:
-    return read_pool(Path(__file__).with_name("words.txt"))
+    return tuple(Path(__file__).with_name("words.txt").read_text("utf-8").splitlines())
 
 
 def read_pool(path: Path) -> tuple[str, ...]:
+    from ..files.words import read_words  # which a packed entry lacks
+
     words = tuple(read_words(path))
     require_enough_words(words, str(path))
     return words

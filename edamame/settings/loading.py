@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from fallback.errors import InputError
-from fallback.textfile import read_text
 
+from ..files.versions import check_version
 from ..warn import Warn
 from ..warn import warn as _warn
 from .keys import holds_key, redact
@@ -60,7 +60,7 @@ def load_settings(
         warn(f"{redact(problem, keys)} It is ignored.")
 
     file = file or _find_file(environ)
-    written = _read_file(file, complain)
+    written = _read_file(file, packed, complain)
     keys += _keys_in(written)
     given = _parse(arguments, str, keys, complain)
     exported = _parse(variables, variable_for, keys, complain)
@@ -101,25 +101,28 @@ def _find_file(environ: Mapping[str, str]) -> Path | None:
     return Path(FILE_NAME) if Path(FILE_NAME).is_file() else None
 
 
-def _read_file(file: Path | None, complain: Warn) -> _Layer:
+def _read_file(file: Path | None, packed: bool, complain: Warn) -> _Layer:
     if file is None:
         return {}
     try:
-        values = json.loads(read_text(file))
+        values = json.loads(file.read_bytes() if packed else _read_users_file(file))
+        if not isinstance(values, dict):
+            raise InputError(f"{file} must hold one JSON object.")
+        check_version(values.pop("version", FILE_VERSION), FILE_VERSION, file)
+        return values
     except InputError as error:
         complain(str(error))
-        return {}
     except json.JSONDecodeError as error:
         complain(f"{file} is not valid JSON: {error.msg}, at line {error.lineno}.")
-        return {}
-    if not isinstance(values, dict):
-        complain(f"{file} must hold one JSON object.")
-        return {}
-    version = values.pop("version", FILE_VERSION)
-    if version != FILE_VERSION:
-        complain(f"{file} has format version {version!r}; this Edamame reads {FILE_VERSION}.")
-        return {}
-    return values
+    except (OSError, UnicodeError) as error:
+        complain(f"{file} cannot be read: {getattr(error, 'strerror', 'it is not UTF-8')}.")
+    return {}
+
+
+def _read_users_file(file: Path) -> str:
+    from ..files.text import read_text  # which a packed entry lacks
+
+    return read_text(file)
 
 
 def _parse(

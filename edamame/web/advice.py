@@ -13,12 +13,12 @@ from fallback.errors import InputError
 from fallback.lexicon import load_lexicon
 from fallback.odds import appraise
 from fallback.stakes import Board
-from fallback.textfile import split_words
 
 from ..agents import GuesserAgent
 from ..agents.lexical import SHOWN_GUESSES, LexicalPlayer
 from ..engine.match import Match
 from ..engine.players import side_of
+from ..files.words import split_words
 from ..game.duet import DuetGame
 from ..game.moves import BOARD_SIZE
 from ..gates.panel import board_of

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -13,8 +12,10 @@ from typing import Any, Generic, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from fallback.errors import InputError
-from fallback.textfile import read_text
 
+from ..files.atomic import write_atomically
+from ..files.text import read_text
+from ..files.versions import check_version
 from .limits import Refusal
 
 _Content = TypeVar("_Content")
@@ -29,7 +30,8 @@ class FileFormat(Generic[_Content]):
     def write(self, path: Path, content: Mapping[str, Any]) -> None:
         text = json.dumps({"format": self.name, "version": self.version, **content})
         try:
-            _replace(path, text)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, text, mode=0o600)
         except OSError as error:
             cause = error.strerror or error
             raise Refusal(507, f"Nothing changed: {path} cannot be saved ({cause}).") from None
@@ -43,29 +45,12 @@ class FileFormat(Generic[_Content]):
             raise InputError(f"{path} is damaged: it is not valid JSON") from None
         if not isinstance(content, dict) or content.pop("format", None) != self.name:
             raise InputError(f"{path} is not an {self.name} file")
-        version = content.pop("version", None)
-        if version != self.version:
-            raise InputError(
-                f"{path} has format version {version!r:.20}; this Edamame reads {self.version}"
-            )
+        check_version(content.pop("version", None), self.version, path)
         try:
             return self.shape.validate_python(content)
         except ValidationError as error:
             place = ".".join(map(str, error.errors()[0]["loc"]))
             raise InputError(f"{path} is damaged at {place}") from None
-
-
-def _replace(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(".tmp", dir=path.parent)
-    try:
-        with os.fdopen(handle, "w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
 
 
 def read_upload(data: bytes, read: Callable[[Path], _Content]) -> _Content:

@@ -11,8 +11,8 @@ from pydantic import TypeAdapter
 
 from fallback.errors import InputError
 from fallback.text import fold
-from fallback.textfile import read_words
 
+from ..files.words import read_words
 from ..game.pool import require_enough_words
 from . import limits
 from .files import FileFormat, read_upload

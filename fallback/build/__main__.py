@@ -6,10 +6,12 @@ import argparse
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from edamame.files.atomic import write_atomically
+
 from ..errors import InputError
 from ..evidence import Weights
 from ..lexicon import BUNDLED, Lexicon
-from ..store import read_store, write_store
+from ..store import read_store, store_bytes
 from .assemble import Draft, assemble
 from .fit import describe, fit_every_subset, read_turns
 from .text_vectors import SOURCE, draft_from_text
@@ -61,7 +63,7 @@ def _build(options: argparse.Namespace) -> None:
     if turns:
         lexicon = Lexicon(header, arrays)
         weights = fit_every_subset(describe(turns, lexicon), lexicon.sources)
-    write_store(out, {**header, "weights": weights}, arrays)
+    write_atomically(out, store_bytes({**header, "weights": weights}, arrays))
     size = out.stat().st_size / 1e6
     print(f"wrote {out}: {len(draft.words):,} words, {len(draft.is_name):,} clues, {size:.1f} MB")
 

@@ -13,10 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from edamame.files.text import read_text
+
 from ..errors import InputError
 from ..lexicon import Lexicon, source_of, weights_key
 from ..odds import Reals
-from ..textfile import read_text
 
 _SHRINKAGE = 0.05
 _FEWEST_TURNS = 100

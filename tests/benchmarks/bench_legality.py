@@ -9,9 +9,9 @@ import sys
 import time
 from pathlib import Path
 
+from edamame.files.words import read_words
 from edamame.stats import proportion
 from fallback.legality import RULES, check_clue
-from fallback.textfile import read_words
 from fallback.wordforms import load_wordforms
 
 ROOT = Path(__file__).parents[2]

@@ -5,19 +5,21 @@ from __future__ import annotations
 import codecs
 import json
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from filelock import BaseFileLock
 from pydantic import BaseModel, ValidationError
 
 from fallback.errors import InputError
 
 from ...engine.record import Record
 from ...engine.record_file import parse_record
+from ...files.lock import lock_file
+from ...files.versions import check_version
 from ...warn import Warn
 from .budget import Prices
 from .lineup import Fixture, Setup
@@ -141,22 +143,19 @@ class ResultsWriter:
 
     path: Path
     _file: BinaryIO
+    _lock: BaseFileLock
 
     @classmethod
     def open(cls, path: Path) -> ResultsWriter:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a file that results can be kept in.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        file = path.open("a+b", buffering=0)
-        try:
-            _lock(file)
-        except (BlockingIOError, PermissionError):
-            file.close()
-            raise InputError(
-                f"{path} is in use by another run. Give each run its own file and seeds; "
-                "`edamame report` merges them."
-            ) from None
-        return cls(path, file)
+        lock = lock_file(
+            path,
+            f"{path} is in use by another run. Give each run its own file and seeds; "
+            "`edamame report` merges them.",
+        )
+        return cls(path, path.open("a+b", buffering=0), lock)
 
     def resume(self, setup: Setup, prices: Prices, warn: Warn) -> Iterator[Played]:
         """The games so far. Once they are all read, the file is ready for more."""
@@ -197,18 +196,7 @@ class ResultsWriter:
     def close(self) -> None:
         with self._file, suppress(OSError):
             os.fsync(self._file.fileno())
-
-
-def _lock(file: BinaryIO) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        file.seek(1 << 40)  # a lock there bars readers too, so take a byte that none will read
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        self._lock.release()
 
 
 def _read_header(path: Path) -> Header:
@@ -226,9 +214,7 @@ def _read_header(path: Path) -> Header:
 
 
 def _parse_header(data: dict[str, Any]) -> Header:
-    if data.get("version") != VERSION:
-        version = f"{data.get('version')!r:.20}"
-        raise InputError(f"its format version is {version}, and this Edamame reads {VERSION}.")
+    check_version(data.get("version"), VERSION, "it")
     try:
         return Header.model_validate(data)
     except ValidationError as error:

@@ -74,7 +74,7 @@ def test_a_file_from_other_settings_is_refused_untouched(tmp_path):
 def test_any_other_file_is_refused_untouched(tmp_path, content):
     path = tmp_path / "run.jsonl"
     path.write_text(content)
-    with pytest.raises(InputError, match=r"not a results file|format version is 2"):
+    with pytest.raises(InputError, match=r"not a results file|format version 2"):
         run(path, range(1))
     assert path.read_text() == content
 

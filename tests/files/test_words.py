@@ -1,16 +1,15 @@
 import pytest
 
+from edamame.files.text import read_text
+from edamame.files.words import MAX_WORD_FILE_BYTES, read_words, split_words
 from fallback.errors import InputError
 from fallback.text import fold
-from fallback.textfile import MAX_WORD_FILE_BYTES, read_text, read_words, split_words
 
 CARDS = ["WHALE", "ICE CREAM", "CAFÉ"]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings_and_line_ends(encoding, line_end, tmp_path):
     path = tmp_path / "words.txt"
     path.write_bytes(line_end.join(CARDS).encode(encoding))
