@@ -12,7 +12,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 from fallback.last_resort import last_resort_clue
 
 from .agents import CodemasterAgent, GuesserAgent
-from .agents.base import told
+from .agents.base import describe_error
+from .agents.policies import KEYLESS, usable
 from .deadline import Deadline
 from .game import framework
 from .settings import Settings, load_settings
@@ -59,6 +60,7 @@ class _Seat(Generic[_AnyAgent]):
         except Exception as error:
             warn(f"the settings cannot be read, so the defaults apply: {type(error).__name__}")
             settings = Settings()
+        settings = usable(settings, warn)
         if settings.policy is None and not settings.has_model:
             warn("no API key or base URL is set, so the offline policy plays")
         return settings
@@ -95,9 +97,11 @@ class Codemaster(_Seat[CodemasterAgent]):
             )
             trace = self._agent.give_clue(view, deadline)
         except Exception as error:
-            warn(f"the codemaster plays the last resort ({told(error)})")
+            warn(f"the codemaster plays the last resort ({describe_error(error)})")
             clue = last_resort_clue((), self._visible())
-            trace = Trace("codemaster", "offline", "last resort", clue, 1, fallback=told(error))
+            trace = Trace(
+                "codemaster", KEYLESS.name, "last resort", clue, 1, fallback=describe_error(error)
+            )
         self.last_trace = trace
         return str(trace.clue), trace.number
 
@@ -148,5 +152,7 @@ class Guesser(_Seat[GuesserAgent]):
             )
             return self._agent.plan(view, deadline)
         except Exception as error:
-            warn(f"the guesser plays the last resort ({told(error)})")
-            return Trace("guesser", "offline", "last resort", take=1, fallback=told(error))
+            warn(f"the guesser plays the last resort ({describe_error(error)})")
+            return Trace(
+                "guesser", KEYLESS.name, "last resort", take=1, fallback=describe_error(error)
+            )

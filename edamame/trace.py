@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -99,30 +98,3 @@ class Trace:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Trace:
-        """Raises KeyError or TypeError when the data has another shape."""
-        return cls(
-            **{
-                **_with_tuples(data),
-                "picks": tuple(Pick(**pick) for pick in data["picks"]),
-                "attempts": tuple(_attempt(attempt) for attempt in data["attempts"]),
-                "usage": tuple(Usage(**usage) for usage in data["usage"]),
-            }
-        )
-
-
-def _attempt(data: Mapping[str, Any]) -> Attempt:
-    return Attempt(
-        **{
-            **data,
-            "proposal": data["proposal"] and Proposal(**_with_tuples(data["proposal"])),
-            "decision": data["decision"] and Decision(**data["decision"]),
-            "rankings": tuple(Ranking(**_with_tuples(ranking)) for ranking in data["rankings"]),
-        }
-    )
-
-
-def _with_tuples(data: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: tuple(item) if isinstance(item, list) else item for name, item in data.items()}

@@ -12,14 +12,9 @@ from .lexicon import Lexicon, load_lexicon
 from .odds import Reading
 from .store import Floats
 from .text import fold
+from .tuning import TUNED, Tuning
 
 __all__ = ["Partner", "Reading", "decisiveness", "listen", "partners", "readings"]
-
-# The chance that a partner reads a clue as all the sources do together, rather than as one does.
-_LIKE_US = 0.4
-# A calibrated reading is vague because partners differ. Any one of them is this much surer.
-_DECISIVENESS = 1.5
-_DOUBT_BLUR = 0.3
 
 
 class Partner(NamedTuple):
@@ -37,7 +32,12 @@ def listen(clue: str, words: Iterable[str], *, lexicon: Lexicon | None = None) -
 
 
 def readings(
-    clue: str, words: Iterable[str], *, doubt: float = 0.0, lexicon: Lexicon | None = None
+    clue: str,
+    words: Iterable[str],
+    *,
+    doubt: float = 0.0,
+    lexicon: Lexicon | None = None,
+    tuning: Tuning = TUNED,
 ) -> list[Reading]:
     """The ways a partner may read the clue, as the search assumes them; the fused one is first.
 
@@ -48,30 +48,30 @@ def readings(
     evidence = lexicon.evidence(cards, [clue])
     return [
         Reading(partner.share, _chances(cards, evidence.logits(partner.weights)))
-        for partner in partners(lexicon, doubt)
+        for partner in partners(lexicon, doubt, tuning)
     ]
 
 
-def partners(lexicon: Lexicon, doubt: float) -> list[Partner]:
+def partners(lexicon: Lexicon, doubt: float, tuning: Tuning = TUNED) -> list[Partner]:
     """The fused listener, then each source alone: a clue must suit them all to score well."""
     if not 0 <= doubt <= 1:
         raise ValueError(f"doubt must be from 0 to 1, not {doubt}")
     mixture = [Partner(1.0, lexicon.weights)]
     if len(lexicon.sources) > 1:
-        like_us = _LIKE_US * (1 - doubt / 2)
+        like_us = tuning.like_us * (1 - doubt / 2)
         share = (1 - like_us) / len(lexicon.sources)
         mixture = [Partner(like_us, lexicon.weights)]
         mixture += [Partner(share, lexicon.only(source).weights) for source in lexicon.sources]
-    sharpness = decisiveness(doubt)
+    sharpness = decisiveness(doubt, tuning)
     return [
         Partner(share, {name: sharpness * weight for name, weight in weights.items()})
         for share, weights in mixture
     ]
 
 
-def decisiveness(doubt: float) -> float:
+def decisiveness(doubt: float, tuning: Tuning = TUNED) -> float:
     """The factor on every logit of a partner's reading."""
-    return _DECISIVENESS * (1 - _DOUBT_BLUR * doubt)
+    return tuning.decisiveness * (1 - tuning.doubt_blur * doubt)
 
 
 def _in_fixed_order(words: Iterable[str]) -> list[str]:

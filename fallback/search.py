@@ -25,18 +25,12 @@ from .odds import (
 )
 from .stakes import Board, Stakes
 from .text import fold
+from .tuning import TUNED, Tuning
 
 _SHORTLIST = 160
 _CLUES_PER_TARGET_SET = 2
 _FEWEST_WRONG_CARDS = 3
 _LAST_IN_LINE = 1000.0
-# A number counts only cards with a link of this many logits. A weaker one might come up by luck,
-# or for a twin of our listener, but a stranger would look for it in vain.
-_LEAST_LINK = 3.6
-# An unknown card could mean anything, so it counts as this much likelier (in logits) than the
-# board's average card, whatever the clue.
-_UNKNOWN_ASSASSIN = 3.0
-_UNKNOWN_CARD = 1.0
 
 
 @dataclass(frozen=True)
@@ -52,6 +46,7 @@ class SearchOptions:
     doubt: float = 0.0
     # Own cards that every clue must be for, all of them and no others.
     targets: Sequence[str] = ()
+    tuning: Tuning = TUNED
 
 
 @dataclass(frozen=True)
@@ -129,11 +124,12 @@ class Position:
         blanks = ("",) * (_FEWEST_WRONG_CARDS - len(board.words) + len(board.own))
         self.board = sorted_board(replace(board, neutral=(*board.neutral, *blanks)))
         self._stakes = stakes
-        self._partners = partners(lexicon, options.doubt)
-        self._least_link = _LEAST_LINK * decisiveness(options.doubt)
+        tuning = options.tuning
+        self._partners = partners(lexicon, options.doubt, tuning)
+        self._least_link = tuning.least_link * decisiveness(options.doubt, tuning)
         self._shares = np.array([partner.share for partner in self._partners])
         self._unknown = [
-            (card, _UNKNOWN_ASSASSIN if word in board.assassin else _UNKNOWN_CARD)
+            (card, tuning.unknown_assassin if word in board.assassin else tuning.unknown_card)
             for card, word in enumerate(self.board.words)
             if card >= len(board.own) and word and not lexicon.knows(word)
         ]

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from .tuning import TUNED, Tuning
+
 
 @dataclass(frozen=True)
 class Board:
@@ -36,15 +38,15 @@ class Stakes:
 
 
 _LOST_GAME = 25.0
-# Above a game's mean, since the cards that a clue leaves behind are the hard ones.
-_CLUES_PER_CARD = 0.85
-# A miss is free by the single-team score, but it leaves the partner with a false lead.
-_NEUTRAL_COST = 0.05
-_OPPONENT_COST = 0.15
 
 
 def solo_stakes(
-    own_left: int, opponent_left: int, *, clues_given: int = 0, risk: float = 0.5
+    own_left: int,
+    opponent_left: int,
+    *,
+    clues_given: int = 0,
+    risk: float = 0.5,
+    tuning: Tuning = TUNED,
 ) -> Stakes:
     """Single-team stakes: minus the clues that the game is expected to take, 25 if it is lost.
 
@@ -53,15 +55,10 @@ def solo_stakes(
     if not 0 <= risk <= 1:
         raise ValueError(f"risk must be from 0 (cautious) to 1 (bold), not {risk}")
     fear = 9 ** (0.5 - risk)
-    stop = tuple(
-        -(clues_given + 1 + _clues_to_find(own_left - found)) for found in range(own_left + 1)
-    )
+    to_find = [1 + tuning.clues_per_card * (left - 1) for left in range(own_left, 0, -1)]
+    stop = tuple(-(clues_given + 1 + clues) for clues in (*to_find, 0.0))
     # However long the game has run, losing it is never a way to save clues.
     lost = tuple(value - fear * max(_LOST_GAME + value, 5.0) for value in stop)
-    neutral = tuple(value - fear * _NEUTRAL_COST for value in stop)
-    opponent = tuple(value - fear * _OPPONENT_COST for value in stop)
+    neutral = tuple(value - fear * tuning.neutral_cost for value in stop)
+    opponent = tuple(value - fear * tuning.opponent_cost for value in stop)
     return Stakes(stop, neutral, lost if opponent_left == 1 else opponent, lost)
-
-
-def _clues_to_find(cards: int) -> float:
-    return 1 + _CLUES_PER_CARD * (cards - 1) if cards else 0.0

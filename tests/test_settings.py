@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from edamame.agents.policies import policy_for, usable
 from edamame.settings import Settings, SettingsError, load_settings
 
 HOME = "http://127.0.0.1:1/v1"
@@ -39,12 +40,21 @@ def test_arguments_beat_the_environment_which_beats_the_file(stored):
 )
 def test_the_default_policy(environ, classic, duet):
     settings = load_settings(environ=environ)
-    assert (settings.policy_for(), settings.policy_for(duet=True)) == (classic, duet)
+    assert (policy_for(settings).name, policy_for(settings, duet=True).name) == (classic, duet)
 
 
 def test_forecast_does_not_play_duet():
     with pytest.raises(SettingsError, match="classic only"):
-        Settings(policy="forecast").policy_for(duet=True)
+        policy_for(Settings(policy="forecast"), duet=True)
+
+
+def test_an_unknown_policy_is_an_error_or_a_warning_and_the_default():
+    settings = load_settings(environ={"EDAMAME_POLICY": "psychic"})
+    with pytest.raises(SettingsError, match=r"psychic.*EDAMAME_POLICY"):
+        policy_for(settings)
+    warnings = []
+    assert usable(settings, warnings.append) == Settings()
+    assert len(warnings) == 1
 
 
 @pytest.mark.parametrize("packed", [True, False])
@@ -75,7 +85,7 @@ def test_no_key_goes_to_the_default_server_when_its_address_is_unusable(stored, 
     ("variable", "value"),
     [
         *(("EDAMAME_WALL", value) for value in ("soon", "0", "-1", "nan", "inf", "1,5")),
-        ("EDAMAME_POLICY", "psychic"),
+        *(("EDAMAME_TUNING", v) for v in ("3", '{"luck": 1}', '{"like_us": 2}', '{"like_us": []}')),
         ("EDAMAME_MOVE_REQUESTS", "2.5"),
         ("EDAMAME_NAMES", "maybe"),
         ("EDAMAME_PRIMARY_MODEL", "two\nlines"),

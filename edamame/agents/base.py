@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from ..deadline import Deadline
+from ..llm.instructions import STOCK
 from ..llm.model import Connect, Model
 from ..settings import Settings
 from ..trace import Attempt, Trace, Usage
 from ..warn import Warn, warn
+from .policies import Policy, wants_models
 
 if TYPE_CHECKING:
     from fallback.lexicon import Lexicon
@@ -33,6 +35,7 @@ class Round:
     attempts: tuple[Attempt, ...] = ()
     usage: tuple[Usage, ...] = ()
     failure: str = ""  # why they could not be asked, or the asking broke off
+    unaided: str = ""  # why no model had a part in the clue that passed, if none had
 
     def cause(self, *sources: str) -> str:
         """The last word from each of these sources, or from all."""
@@ -55,11 +58,13 @@ class Agent:
         warn: Warn = warn,
     ) -> None:
         self.settings = settings
-        self._warn = warn
+        self.warn = warn
+        self.instructions = STOCK
         self._lexical = self._load_lexical(lexicon)
-        self._no_model = "" if settings.has_model or connect else "no API key or base URL is set"
+        self.has_lexicon = self._lexical is not None
+        self.no_model = "" if settings.has_model or connect else "no API key or base URL is set"
         self._connect = connect
-        if settings.policy != "offline" and not self._no_model:
+        if wants_models(settings) and not self.no_model:
             self._load_models()
 
     def _load_lexical(self, lexicon: Lexicon | None) -> LexicalPlayer | None:
@@ -68,29 +73,31 @@ class Agent:
 
             return LexicalPlayer(self.settings, lexicon)
         except Exception as error:
-            self._warn(f"the lexicon is unavailable, so the last resort replaces it: {told(error)}")
+            cause = describe_error(error)
+            self.warn(f"the lexicon is unavailable, so the last resort replaces it: {cause}")
             return None
 
     def _load_models(self) -> None:
         """The slow imports, done now so that they are off the move clock."""
         try:
-            from ..llm import race, runner  # noqa: F401
+            from ..llm import runner  # noqa: F401
+            from . import proposing  # noqa: F401
 
             if self._connect is None:
                 from ..llm.client import connect_openai
 
                 self._connect = connect_openai(self.settings)
         except Exception as error:
-            self._no_model = f"the model client cannot be loaded ({told(error)})"
-            self._warn(f"{self._no_model}. Install the entry's requirements.txt.")
+            self.no_model = f"the model client cannot be loaded ({describe_error(error)})"
+            self.warn(f"{self.no_model}. Install the entry's requirements.txt.")
 
     def _deadline(self, deadline: Deadline | None) -> Deadline:
         return deadline or Deadline.after(self.settings.wall)
 
-    def _consult(self, deadline: Deadline, work: Callable[[Session], Awaitable[None]]) -> Round:
+    def consult(self, deadline: Deadline, work: Callable[[Session], Awaitable[None]]) -> Round:
         """Let `work` ask models until it ends or the deadline nears. This never raises."""
-        if self._no_model or self._connect is None:
-            return Round(failure=self._no_model)
+        if self.no_model or self._connect is None:
+            return Round(failure=self.no_model)
         from ..llm.runner import run_until
         from ..llm.session import Notes, Session
 
@@ -103,39 +110,41 @@ class Agent:
         try:
             run_until(deadline, self._connect, with_model)
         except Exception as error:
-            failure = f"asking the models broke off ({self._without_key(told(error))})"
-            self._warn(failure)
+            failure = f"asking the models broke off ({self._without_key(describe_error(error))})"
+            self.warn(failure)
         for cause, advice in notes.advice.copy().items():
             if (self.settings.base_url, cause) not in _advised:
                 _advised.add((self.settings.base_url, cause))
-                self._warn(f"{cause}, and no retry will fix that. {advice}")
+                self.warn(f"{cause}, and no retry will fix that. {advice}")
         return Round(tuple(notes.attempts), tuple(notes.usage.copy().values()), failure)
 
-    def _from_lexicon(self, ask: Callable[[LexicalPlayer], _Answer]) -> _Answer | None:
+    def from_lexicon(self, ask: Callable[[LexicalPlayer], _Answer]) -> _Answer | None:
         """None when the lexicon is missing or fails, which leaves the move to the next source."""
         try:
             return ask(self._lexical) if self._lexical else None
         except Exception as error:
-            self._warn(f"the lexicon failed on this move: {told(error)}")
+            self.warn(f"the lexicon failed on this move: {describe_error(error)}")
             return None
 
-    def _finish(self, trace: Trace, asked: Round | None, deadline: Deadline) -> Trace:
+    def _finish(
+        self, policy: Policy, trace: Trace, asked: Round | None, deadline: Deadline
+    ) -> Trace:
         """Add the round to the trace, and warn if the first choice of source was not played."""
         if asked is not None:
             attempts = (*asked.attempts, *trace.attempts)
             trace = replace(trace, attempts=attempts, usage=asked.usage)
         if trace.fallback:
             played = "gives no clue" if trace.source == "none" else f"plays the {trace.source}"
-            self._warn(f"the {trace.seat} {played} ({trace.fallback})")
-        elif asked is not None and trace.source == "backup" and trace.policy != "panel":
-            self._warn(f"the {trace.seat} plays the backup ({asked.cause('primary')})")
+            self.warn(f"the {trace.seat} {played} ({trace.fallback})")
+        elif asked is not None and trace.source == "backup" and policy.prefers_primary:
+            self.warn(f"the {trace.seat} plays the backup ({asked.cause('primary')})")
         return replace(trace, seconds=round(deadline.elapsed, 4))
 
     def _without_key(self, text: str) -> str:
         return text.replace(self.settings.api_key, "[key]") if self.settings.api_key else text
 
 
-def told(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 
 

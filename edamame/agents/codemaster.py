@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,14 +13,15 @@ from fallback.text import fold
 from ..deadline import Deadline
 from ..game.moves import find_cards
 from ..game.views import ClueView
-from ..gates.forecast import FORECAST_LENGTH
 from ..gates.legal import ClueLimits
 from ..trace import Attempt, Decision, Proposal, Trace
 from .base import Agent, Round
+from .policies import KEYLESS, Policy, policy_for, wants_models
 from .referee import needs_referee, rule_on
 
 if TYPE_CHECKING:
     from ..llm.session import Session
+    from .proposing import Proposer
 
 
 class CodemasterAgent(Agent):
@@ -29,74 +30,52 @@ class CodemasterAgent(Agent):
     def give_clue(
         self, view: ClueView, deadline: Deadline | None = None, *, fall_back: bool = True
     ) -> Trace:
-        """With `fall_back` off, a `simulate` whose three proposals fail gives no clue."""
+        """With `fall_back` off, a policy that may give up does so when its proposals fail."""
         deadline = self._deadline(deadline)
-        policy = self.settings.policy_for(duet=view.mode == "duet")
-        if policy == "offline":
-            return self._finish(self._unaided(view, policy), None, deadline)
+        policy = policy_for(self.settings, duet=view.mode == "duet")
+        if not policy.uses_models:
+            return self._finish(policy, self._unaided(view, policy), None, deadline)
 
-        if policy == "panel" and self._lexical and not self._no_model:
-            asked, cause = self._convene_panel(view, deadline)
+        asked = policy.ask_for_clues(self, view, deadline)
+        if chosen := _passed(asked.attempts):
+            trace = _played(chosen, view, policy)
+        elif policy.may_give_up and not fall_back:
+            trace = Trace("codemaster", policy.name, "none")
         else:
-            # Without the lexicon a panel cannot sit; the nearest thing to it still can.
-            method = "simulate" if policy == "panel" else policy
-            asked, cause = self._take_proposals(view, deadline, method), ""
-        chosen = _passed(asked.attempts)
-        if chosen is not None:
-            trace = replace(_played(chosen, view, policy), fallback=cause)
-        elif policy == "simulate" and not fall_back:
-            trace = Trace("codemaster", policy, "none", fallback=asked.cause())
-        else:
-            trace = replace(self._unaided(view, policy), fallback=asked.cause())
-        return self._finish(trace, asked, deadline)
+            trace = self._unaided(view, policy)
+        cause = asked.unaided if chosen else asked.cause()
+        return self._finish(policy, replace(trace, fallback=cause), asked, deadline)
 
     def lexicon_clue(self, view: ClueView) -> Trace:
         deadline = self._deadline(None)
-        return self._finish(self._unaided(view, "offline"), None, deadline)
+        return self._finish(KEYLESS, self._unaided(view, KEYLESS), None, deadline)
 
     def judge_clue(self, clue: str, view: ClueView) -> ClueCheck:
         """A person's clue. One that stays in doubt is legal under table rules, with its note."""
         checks = [check_clue(clue, view.visible, self.settings.rules)]
 
         async def ask(session: Session) -> None:
-            checks.append(await rule_on(session, clue, view.visible))
+            checks.append(await rule_on(session, clue, view.visible, self.instructions))
 
-        if needs_referee(checks[0], self.settings.rules) and self.settings.policy != "offline":
-            asked = self._consult(self._deadline(None), ask)
+        if needs_referee(checks[0], self.settings.rules) and wants_models(self.settings):
+            asked = self.consult(self._deadline(None), ask)
             if asked.attempts:
-                self._warn(f"the clue stays in doubt ({asked.cause()})")
+                self.warn(f"the clue stays in doubt ({asked.cause()})")
         return checks[-1]
 
-    def _take_proposals(self, view: ClueView, deadline: Deadline, method: str) -> Round:
-        async def propose(session: Session) -> None:
+    def take_proposals(
+        self, view: ClueView, deadline: Deadline, propose: Callable[[Proposer], Awaitable[None]]
+    ) -> Round:
+        async def work(session: Session) -> None:
             from .proposing import Proposer
 
-            await getattr(Proposer(session, view, self._limits(view)), method)()
+            await propose(Proposer(self, session, view))
 
-        return self._consult(deadline, propose)
+        return self.consult(deadline, work)
 
-    def _convene_panel(self, view: ClueView, deadline: Deadline) -> tuple[Round, str]:
-        """The round, and a cause if no model had any part in the choice."""
-        from .panel import Panel
-
-        panel = self._from_lexicon(lambda lexical: Panel(lexical, view, self._limits(view)))
-        if panel is None:
-            return self._take_proposals(view, deadline, "simulate"), ""
-        asked = self._consult(deadline, panel.deliberate)
-        verdicts = self._from_lexicon(lambda _: panel.verdicts()) or ()
-        helped = any(
-            attempt.source != "lexicon" or len(attempt.rankings) > 1
-            for attempt in verdicts
-            if attempt.decision and attempt.decision.value is not None
-        )
-        if helped and asked.attempts:
-            self._warn(f"the panel decides on part of its evidence ({asked.cause()})")
-        cause = "" if helped else asked.cause()
-        return replace(asked, attempts=(*asked.attempts, *verdicts)), cause
-
-    def _unaided(self, view: ClueView, policy: str) -> Trace:
-        most = FORECAST_LENGTH if policy == "forecast" else None
-        attempt = self._from_lexicon(lambda lexical: lexical.best_clue(view, most))
+    def _unaided(self, view: ClueView, policy: Policy) -> Trace:
+        most = policy.max_number
+        attempt = self.from_lexicon(lambda lexical: lexical.best_clue(view, most))
         if attempt is None:
             avoid = (*view.failed_clues, *self.settings.banned)
             proposal = Proposal(last_resort_clue(view.cards("own"), view.visible, avoid), 1)
@@ -104,7 +83,7 @@ class CodemasterAgent(Agent):
             attempt = Attempt("last resort", proposal=proposal, decision=decision)
         return replace(_played(attempt, view, policy), attempts=(attempt,))
 
-    def _limits(self, view: ClueView) -> ClueLimits:
+    def limits(self, view: ClueView) -> ClueLimits:
         return ClueLimits(
             rules=self.settings.rules,
             failed=view.failed_clues,
@@ -120,7 +99,7 @@ def _passed(attempts: Iterable[Attempt]) -> Attempt | None:
     return min(passed, key=lambda attempt: attempt.source != "primary", default=None)
 
 
-def _played(attempt: Attempt, view: ClueView, policy: str) -> Trace:
+def _played(attempt: Attempt, view: ClueView, policy: Policy) -> Trace:
     proposal, decision = attempt.proposal, attempt.decision
     assert proposal is not None and decision is not None
     own = view.cards("own")
@@ -129,7 +108,7 @@ def _played(attempt: Attempt, view: ClueView, policy: str) -> Trace:
     targets = find_cards((*proposal.targets, *heard), own)[: decision.number]
     return Trace(
         "codemaster",
-        policy,
+        policy.name,
         attempt.source,
         # The framework prints the clue, and an accent can crash a Windows console.
         clue=proposal.clue if proposal.clue.isascii() else fold(proposal.clue),

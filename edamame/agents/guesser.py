@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -11,9 +11,9 @@ from fallback.last_resort import last_resort_order
 from ..deadline import Deadline
 from ..game.moves import find_card
 from ..game.views import GuessView
-from ..strategy.guessing import guess_limit, has_usable_number, plain_count
 from ..trace import Attempt, Pick, Ranking, Source, Trace
 from .base import Agent, Round
+from .policies import policy_for
 
 if TYPE_CHECKING:
     from ..llm.race import Rejection
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from ..llm.session import Session, Speaker
 
 _SPARE_PICKS = 3  # kept in the trace beyond those that are played
-_BONUS_CONFIDENCE = 0.6
 
 
 class GuesserAgent(Agent):
@@ -30,25 +29,23 @@ class GuesserAgent(Agent):
     def plan(self, view: GuessView, deadline: Deadline | None = None) -> Trace:
         """Play `guesses` in order for as long as they hit, then stop."""
         deadline = self._deadline(deadline)
-        policy = self.settings.policy_for(duet=view.mode == "duet")
-        asked, answer = (None, None) if policy == "offline" else self._ask(view, deadline)
+        policy = policy_for(self.settings, duet=view.mode == "duet")
+        asked, answer = self._ask(view, deadline) if policy.uses_models else (None, None)
         stated = answer.picks if answer else ()
 
         order = [pick.word for pick in stated]
-        weighed = self._from_lexicon(lambda lexical: lexical.picks(view, order))
-        if weighed and policy in ("offline", "panel"):
+        weighed = self.from_lexicon(lambda lexical: lexical.picks(view, order))
+        if weighed and policy.weighs_guesses:
             picks, take = weighed
         else:
             rest = weighed[0] if weighed else _last_resort(view)
             picks = (*stated, *(pick for pick in rest if pick.word not in order))
-            take = plain_count(view, picks)
-            if policy == "simulate":
-                take = self._with_bonus(view, picks, take)
+            take = policy.count_guesses(self, view, picks)
 
         source: Source = answer.source if answer else "lexicon" if weighed else "last resort"
         trace = Trace(
             "guesser",
-            policy,
+            policy.name,
             source,
             view.clue,
             view.number,
@@ -57,7 +54,7 @@ class GuesserAgent(Agent):
             reasoning=answer.reasoning if answer else "",
             fallback=asked.cause() if asked and not answer else "",
         )
-        return self._finish(trace, asked, deadline)
+        return self._finish(policy, trace, asked, deadline)
 
     def _ask(self, view: GuessView, deadline: Deadline) -> tuple[Round, Trace | None]:
         answers: dict[Source, Trace] = {}
@@ -77,22 +74,10 @@ class GuesserAgent(Agent):
                 answers[speaker.source] = replace(answer, reasoning=reply.reasoning)
                 return None
 
-            await race(session, guess_question(view), judge)
+            await race(session, guess_question(view, self.instructions), judge)
 
-        asked = self._consult(deadline, work)
+        asked = self.consult(deadline, work)
         return asked, answers.get("primary") or answers.get("backup")
-
-    def _with_bonus(self, view: GuessView, picks: Sequence[Pick], take: int) -> int:
-        """Go past the number only for a card that is likely, and that an open clue points at."""
-
-        def is_leftover() -> bool:
-            word, taken = picks[take].word, [pick.word for pick in picks[:take]]
-            return bool(self._from_lexicon(lambda lexical: lexical.is_leftover(word, view, taken)))
-
-        limit = min(guess_limit(view), len(picks)) if has_usable_number(view) else take
-        while take < limit and picks[take].confidence >= _BONUS_CONFIDENCE and is_leftover():
-            take += 1
-        return take
 
 
 def _playable(guesses: Iterable[StatedGuess], view: GuessView) -> tuple[Pick, ...]:

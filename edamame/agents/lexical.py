@@ -23,16 +23,13 @@ from ..trace import Attempt, Decision, Pick, Proposal, Ranking
 
 SHOWN_GUESSES = 6
 
-# Finding the hardest card rather than the easiest is worth this share of one more card.
-_HARD_CARD_SHARE = 0.6
-_LONGEST_LEAD = 2  # an open clue is taken to mean a card that it ranks this near the top
-_STILL_POINTING = 0.5
 _MOST_CARDS = 9
 
 
 class LexicalPlayer:
     def __init__(self, settings: Settings, lexicon: Lexicon | None = None) -> None:
         self._settings = settings
+        self.tuning = settings.tuning
         self._lexicon = lexicon or load_lexicon(settings.lexicon)
         _warm_up(self._lexicon)
 
@@ -44,19 +41,19 @@ class LexicalPlayer:
 
     def readings(self, clue: str, view: ClueView, extra_doubt: float = 0.0) -> list[Reading]:
         doubt = min(1.0, doubt_about_partner(view.history) + extra_doubt)
-        return readings(clue, view.key, doubt=doubt, lexicon=self._lexicon)
+        return readings(clue, view.key, doubt=doubt, lexicon=self._lexicon, tuning=self.tuning)
 
     def stakes(self, view: ClueView) -> Stakes:
         """The track's stakes, with a bonus for cards that would be hard to clue if left behind."""
         board = board_of(view.key)
         stakes = stakes_for(
-            view.mode, len(board.own), len(board.opponent), view.history, view.timer
+            view.mode, len(board.own), len(board.opponent), view.history, view.timer, self.tuning
         )
         if len(board.own) < 3:
             return stakes
         ease = card_ease(board, self._lexicon)
         mean = sum(ease.values()) / len(ease)
-        worth = _HARD_CARD_SHARE * (stakes.stop[2] - stakes.stop[1])
+        worth = self.tuning.hard_card_share * (stakes.stop[2] - stakes.stop[1])
         return replace(stakes, card_bonus={card: worth * (mean - ease[card]) for card in ease})
 
     def clues(
@@ -70,6 +67,7 @@ class LexicalPlayer:
             also_visible=view.also_visible,
             names=self._settings.names,
             doubt=doubt_about_partner(view.history),
+            tuning=self.tuning,
         )
         board = board_of(view.key)
         found = search(board, stakes, options, self._lexicon)
@@ -99,17 +97,22 @@ class LexicalPlayer:
         Each confidence assumes that the picks before it were hits.
         """
         earlier, known = self._earlier_hints(view)
-        beliefs = Beliefs(view.groups, [*self._fresh_hints(view, order), *earlier], known)
-        extra = corrections(earlier, known) if view.sudden_death else {}
+        beliefs = Beliefs(
+            view.groups, [*self._fresh_hints(view, order), *earlier], known, self.tuning
+        )
+        extra = corrections(earlier, known, self.tuning) if view.sudden_death else {}
         odds = beliefs.odds()
         left = sorted(view.words)
         own = max(1, round(sum(odds[word]["own"] for word in left)))
         own = max(own, view.number) if has_usable_number(view) else own
-        stakes = stakes_for(view.mode, own, view.left("opponent"), view.history, view.timer)
+        stakes = stakes_for(
+            view.mode, own, view.left("opponent"), view.history, view.timer, self.tuning
+        )
 
         def pick(word: str) -> Pick:
             chance = odds[word]["own"]
-            chance = corrected(chance, extra.get(word, 0)) if view.sudden_death else chance
+            if view.sudden_death:
+                chance = corrected(chance, extra.get(word, 0), self.tuning)
             return Pick(word, chance, calibrated=True)
 
         def merit(word: str) -> float:
@@ -133,7 +136,7 @@ class LexicalPlayer:
         """Might an earlier clue that still owes a card have meant this one?"""
         words = [card for card in view.words if card not in taken]
         return any(
-            word in list(self.listen(clue, words))[: owed + _LONGEST_LEAD]
+            word in list(self.listen(clue, words))[: owed + self.tuning.leftover_places]
             for clue, owed in open_clues(view.history)
         )
 
@@ -146,7 +149,7 @@ class LexicalPlayer:
         for clue, owed in open_clues(view.history):
             for _ in range(min(owed, len(cards))):
                 card, chance = next(iter(self.listen(clue, cards).items()))
-                if view.key[card] == "own" and chance >= _STILL_POINTING:
+                if view.key[card] == "own" and chance >= self.tuning.still_pointing:
                     cards.remove(card)
         return tuple(card for card in cards if view.key[card] == "own")
 
@@ -154,8 +157,11 @@ class LexicalPlayer:
         if view.clue:
             chances = self.listen(view.clue, view.words)
             number = view.number if has_usable_number(view) else 1
-            return [Hint("own", number, fuse(chances, order) if order else chances)]
-        return [Hint("own", 1, fuse(dict.fromkeys(view.words, 1.0), order))] if order else []
+            return [
+                Hint("own", number, fuse(chances, order, tuning=self.tuning) if order else chances)
+            ]
+        even = dict.fromkeys(view.words, 1.0)
+        return [Hint("own", 1, fuse(even, order, tuning=self.tuning))] if order else []
 
     def _earlier_hints(self, view: GuessView) -> tuple[list[Hint], dict[str, Role]]:
         """The earlier clues on this key, and the roles that it has revealed."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from fallback.legality import ClueCheck, check_clue
 from fallback.text import fold
 
+from ..llm.instructions import Instructions
 from ..llm.model import Fault
 
 if TYPE_CHECKING:
@@ -22,7 +23,9 @@ def needs_referee(check: ClueCheck, rules: str) -> bool:
     return rules == "table" and check.legal and not check.certain
 
 
-async def rule_on(session: Session, clue: str, visible: Sequence[str]) -> ClueCheck:
+async def rule_on(
+    session: Session, clue: str, visible: Sequence[str], texts: Instructions
+) -> ClueCheck:
     """The word forms' verdict, made certain by the referee if need be and if it answers."""
     from ..llm.prompts import referee_question
 
@@ -30,11 +33,17 @@ async def rule_on(session: Session, clue: str, visible: Sequence[str]) -> ClueCh
     if not needs_referee(check, session.settings.rules):
         return check
     referee = session.speaker("referee")
-    case = (session.settings.base_url, referee.model, fold(clue), frozenset(visible))
+    case = (
+        session.settings.base_url,
+        referee.model,
+        fold(clue),
+        frozenset(visible),
+        texts.for_task("ruling"),
+    )
     if case in _rulings:
         return _rulings[case]
     try:
-        reply = await session.ask(referee, referee_question(clue, visible, check.reason))
+        reply = await session.ask(referee, referee_question(clue, visible, check.reason, texts))
     except Fault:
         return check  # the fault is on record, and the clue stays in doubt
     if len(_rulings) >= _MOST_RULINGS:

@@ -4,12 +4,12 @@ from typing import Annotated, Optional
 
 import typer
 
-from ..settings import POLICIES
+from ..agents.policies import OFFERED
 
 
 def doctor(
     policy: Annotated[
-        Optional[str], typer.Option(metavar="NAME", help=f"One of {', '.join(POLICIES)}.")
+        Optional[str], typer.Option(metavar="NAME", help=f"One of {', '.join(OFFERED)}.")
     ] = None,
 ) -> None:
     """Check Python, the packages, the settings, the lexicon and each model.

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Optional
 import typer
 from rich.table import Table
 
-from ..settings import POLICIES, load_settings
+from ..agents.policies import OFFERED
+from ..settings import load_settings
 from .options import option
 from .terminal import console, error_console, plain
 
@@ -25,7 +26,7 @@ def pack(
     with_key: Annotated[
         bool, typer.Option("--with-key", help="Put your API key in the entry.")
     ] = False,
-    policy: Annotated[Optional[str], _setting(f"One of {', '.join(POLICIES)}.", "NAME")] = None,
+    policy: Annotated[Optional[str], _setting(f"One of {', '.join(OFFERED)}.", "NAME")] = None,
     primary_model: Annotated[Optional[str], _setting("The strong model.", "NAME")] = None,
     backup_model: Annotated[Optional[str], _setting("The quick model.", "NAME")] = None,
     primary_timeout: Annotated[

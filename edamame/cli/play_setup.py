@@ -13,6 +13,7 @@ from fallback.errors import InputError
 from fallback.legality import RULES
 from fallback.lexicon import load_lexicon
 
+from ..agents.policies import OFFERED, POLICIES, policy_for
 from ..engine.judge import Judge
 from ..engine.match import Match
 from ..engine.players import CLASSIC_SEATS, DUET_SEATS, Edamame, Person, Player, side_of
@@ -128,7 +129,7 @@ def _settings(flags: Flags) -> Iterator[Settings]:
         return
     from .demo import demo_settings
 
-    policy = flags.choice("policy", ("forecast", "simulate", "panel"))
+    policy = flags.choice("policy", [name for name in OFFERED if POLICIES[name].uses_models])
     with demo_settings(policy, rules or "strict") as settings:
         yield settings
 
@@ -176,25 +177,27 @@ def _players(game: Game, taken: list[str], ours: Edamame) -> dict[str, Player]:
 
 
 def _notice(settings: Settings, match: Match, *, demo: bool) -> str:
-    policy = settings.policy_for(duet=match.game.mode == "duet")
+    policy = policy_for(settings, duet=match.game.mode == "duet")
     if demo:
         script = " By script, the primary slips in turns 2 and 3, and hangs in turn 4."
         return (
-            f"Demo of the {policy} policy. The models are a STAND-IN on this computer, not a"
+            f"Demo of the {policy.name} policy. The models are a STAND-IN on this computer, not a"
             " language model; the race, the gate and the judge are real."
-            + (script if policy == "forecast" else "")
+            + (script if policy.task == "clue" else "")
         )
-    if settings.policy is None and policy == "offline":
+    if settings.policy is None and not policy.uses_models:
         return (
             "No API key is set, so the offline policy plays, from the bundled lexicon.\n"
             "To see models race through the gate, with no key: edamame play --demo"
         )
-    if policy == "offline":
-        return "The offline policy plays, from the lexicon."
+    if not policy.uses_models:
+        return f"The {policy.name} policy plays, from the lexicon."
     if not settings.has_model:
-        return f"No API key is set, so {policy} has no model: every move is its offline fallback."
+        return (
+            f"No API key is set, so {policy.name} has no model: every move is its offline fallback."
+        )
     models = f"primary {settings.primary_model}, backup {settings.backup_model}"
-    return f"The {policy} policy plays: {models}."
+    return f"The {policy.name} policy plays: {models}."
 
 
 def _briefing(seat: str, game: Game) -> str:

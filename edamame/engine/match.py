@@ -10,6 +10,7 @@ from typing import Any
 from fallback.errors import InputError
 from fallback.legality import ClueCheck, check_clue
 
+from ..agents.policies import POLICIES, Policy, policy_for
 from ..game.classic import ClassicGame
 from ..game.duet import DuetGame, partner_of
 from ..game.moves import IllegalMove, find_card, require_phase
@@ -221,7 +222,9 @@ class Match:
     def _ai_clue(self, seat: str, fall_back: bool) -> Move:
         view = self.game.clue_view()
         # The framework has no way to give up, so a codemaster that may is asked directly.
-        may_give_up = not fall_back and self.record.seats[seat].policy == "simulate"
+        may_give_up = (
+            not fall_back and POLICIES.get(self.record.seats[seat].policy, Policy).may_give_up
+        )
         if self._callbacks and self._callbacks.drives(seat) and not may_give_up:
             move = self._callbacks.clue(seat)
         else:
@@ -328,7 +331,9 @@ def _plays(seat: str, game: Game) -> bool:
 
 def _seated(player: Player, game: Game) -> Seated:
     if isinstance(player, Edamame):
-        return Seated(player.name, "edamame", player.settings.policy_for(duet=game.mode == "duet"))
+        return Seated(
+            player.name, "edamame", policy_for(player.settings, duet=game.mode == "duet").name
+        )
     return Seated(player.name, "person" if isinstance(player, Person) else "other")
 
 

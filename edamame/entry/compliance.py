@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fallback.errors import InputError
 
+from ..agents.policies import KEYLESS
 from ..engine.callbacks import Callbacks
 from ..engine.isolation import require_loadable
 from ..engine.judge import Breach, Judge, without_secrets
@@ -107,7 +108,7 @@ def _try(situation: Situation, job: Job, player: Outsider, judge: Judge) -> Find
 
 
 def _whole_game(name: str, entry: EntryClasses, team: str, judge: Judge) -> Finding:
-    others = Edamame(Settings(policy="offline"))
+    others = Edamame(Settings(policy=KEYLESS.name))
     # The single-team track constructs Blue too, and an entry may well be named for both.
     sides = ("Red", "Blue") if team == "Red" else ("Blue",)
     players: dict[str, Player] = {

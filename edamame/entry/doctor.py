@@ -13,7 +13,8 @@ from pathlib import Path
 from fallback.stakes import Board, solo_stakes
 from fallback.wordforms import TABLE_PATH, WordForms
 
-from ..settings import BASELINE_POLICY, FILE_NAME, OPENAI_URL, Settings, load_settings
+from ..agents.policies import policy_for, usable, wants_models
+from ..settings import FILE_NAME, OPENAI_URL, Settings, load_settings
 
 CALLBACK_LIMIT = 60.0
 OLDEST = {"numpy": "1.24", "anyio": "4.4", "openai": "1.99", "pydantic": "2.7"}
@@ -52,24 +53,24 @@ def examine(
     complaints: list[str] = []
     packed = packed_file is not None
     settings = load_settings(arguments, file=packed_file, packed=packed, warn=complaints.append)
+    settings = usable(settings, complaints.append)
     for complaint in complaints:
         yield Finding("Settings", complaint, "Correct it, or remove it.")
     yield _policy(settings)
 
-    wants_models = settings.policy != "offline"
-    missing = yield from _packages(list(OLDEST) if wants_models else ["numpy"])
+    missing = yield from _packages(list(OLDEST) if wants_models(settings) else ["numpy"])
     if "numpy" not in missing:
         yield _lexicon(settings)
     yield _word_forms()
-    if wants_models and settings.has_model and missing <= {"numpy"}:
+    if wants_models(settings) and settings.has_model and missing <= {"numpy"}:
         yield from _models(settings)
 
 
 def unfit_to_compete(settings: Settings) -> str:
     """Why valid settings are still no use in the competition; empty if they are fine."""
-    if settings.policy == BASELINE_POLICY:
-        return f"{BASELINE_POLICY} plays clues unchecked, and is only a yardstick for the arena."
-    if settings.wall >= CALLBACK_LIMIT and settings.policy != "offline":
+    if not policy_for(settings).competes:
+        return f"{settings.policy} plays clues unchecked, and is only a yardstick for the arena."
+    if settings.wall >= CALLBACK_LIMIT and wants_models(settings):
         return f"the wall is {settings.wall:g} s, but a move must take under {CALLBACK_LIMIT:g} s."
     return ""
 
@@ -77,8 +78,8 @@ def unfit_to_compete(settings: Settings) -> str:
 def _policy(settings: Settings) -> Finding:
     if problem := unfit_to_compete(settings):
         return Finding("Policy", problem, "Change that setting.")
-    if settings.policy == "offline":
-        return Finding("Policy", "offline, as chosen: it uses no outside service")
+    if not wants_models(settings):
+        return Finding("Policy", f"{settings.policy}, as chosen: it uses no outside service")
     if not settings.has_model:
         return Finding(
             "Policy",
@@ -87,7 +88,9 @@ def _policy(settings: Settings) -> Finding:
             " purpose, choose the policy offline.",
         )
     server = f"{settings.base_url or OPENAI_URL}, with {'a' if settings.api_key else 'no'} key"
-    return Finding("Policy", f"{settings.policy_for()}, {settings.wall:g} s a move, on {server}")
+    return Finding(
+        "Policy", f"{policy_for(settings).name}, {settings.wall:g} s a move, on {server}"
+    )
 
 
 def _packages(names: list[str]) -> Generator[Finding, None, set[str]]:

@@ -13,6 +13,7 @@ from fallback.errors import InputError
 from fallback.lexicon import BUNDLED, load_lexicon
 
 from .. import __version__
+from ..agents.policies import policy_for, wants_models
 from ..settings import FILE_NAME, OPENAI_URL, Settings
 from .doctor import unfit_to_compete
 from .sources import entry_files, relative_name
@@ -43,7 +44,7 @@ def pack_entry(
     load_lexicon(settings.lexicon)  # better to fail here than in the tournament
     if settings.lexicon:
         files[relative_name(BUNDLED)] = Path(settings.lexicon).expanduser().read_bytes()
-    if packed.policy == "offline":
+    if not wants_models(packed):
         lines = files["requirements.txt"].splitlines(keepends=True)
         files["requirements.txt"] = b"".join(line for line in lines if line.startswith(b"numpy"))
     files["README.md"] = _readme(files["README.md"].decode(), team, summary).encode()
@@ -76,7 +77,7 @@ def _packed_settings(settings: Settings, with_key: bool) -> Settings:
         raise InputError(problem)
     # A custom lexicon takes the bundled one's place, so no path of this machine is kept.
     settings = replace(settings, lexicon=None)
-    if settings.policy == "offline":
+    if not wants_models(settings):
         if with_key:
             raise InputError("an offline entry uses no key; leave out --with-key.")
         return replace(settings, api_key=None, base_url=None)
@@ -88,12 +89,15 @@ def _packed_settings(settings: Settings, with_key: bool) -> Settings:
 
 
 def _summary(settings: Settings) -> dict[str, str]:
-    if settings.policy == "offline":
-        return {"Policy": "offline", "Track": settings.track, "Outside services": "none"}
+    policy = policy_for(settings).name
+    with_key = policy_for(replace(settings, base_url=OPENAI_URL)).name
+    if policy != with_key:
+        policy = f"{with_key} if it is given a key, else {policy}"
+    if not wants_models(settings):
+        return {"Policy": policy, "Track": settings.track, "Outside services": "none"}
     missing = f'none packed: set OPENAI_API_KEY, or add "api_key" to {FILE_NAME}'
     return {
-        "Policy": settings.policy
-        or ("forecast" if settings.has_model else "forecast if it is given a key, else offline"),
+        "Policy": policy,
         "Track": settings.track,
         "Primary model": f"{settings.primary_model}, {settings.primary_timeout:g} s",
         "Backup model": f"{settings.backup_model}, {settings.backup_timeout:g} s",
@@ -118,7 +122,7 @@ def _warnings(packed: Settings, lexicon: str | None) -> list[str]:
             f"The server {packed.base_url} is on this computer. Unless the organisers run it on"
             " theirs, the entry will play every move on its fallback."
         )
-    elif packed.policy != "offline" and not packed.api_key:
+    elif wants_models(packed) and not packed.api_key:
         warnings.append(
             "This entry has NO API KEY. Unless the organisers supply one"
             f"{', or the server needs none' if packed.base_url else ''}, it will play every move"

@@ -7,6 +7,7 @@ from typing import Any
 
 from fallback.stakes import Board
 
+from ..agents.policies import policy_for
 from ..deadline import Deadline
 from ..game.views import ROLES, ClueView
 from ..llm.client import connect_openai, list_models
@@ -24,7 +25,7 @@ _MOST_NAMES = 12
 def speakers(settings: Settings) -> list[Speaker]:
     """One for each model that the policy uses."""
     chosen = [Speaker.of(settings, "primary"), Speaker.of(settings, "backup")]
-    listens = settings.policy_for() != "forecast" or settings.rules == "table"
+    listens = policy_for(settings).has_listeners or settings.rules == "table"
     if listens and settings.listener_model:
         chosen.append(Speaker.of(settings, "listener"))
     return chosen

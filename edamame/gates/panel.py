@@ -7,20 +7,12 @@ from dataclasses import dataclass, replace
 
 from fallback.odds import Reading, appraise
 from fallback.stakes import Board, Stakes
+from fallback.tuning import TUNED, Tuning
 
 from ..game.moves import find_cards
 from ..game.views import ROLES
 from ..trace import Decision, Proposal
 from .legal import NO_LIMITS, ClueLimits, Key, allow, objection, reject
-
-# A model gives an order and no odds. Each place counts this much of the one before it, down to
-# the place past which an order says little.
-_NEXT_PLACE = 0.3
-_TELLING_PLACES = 6
-# Model and lexicon know much the same things, so beside a model the lexicon counts in part.
-_LEXICON_POWER = 0.5
-# The chance that the partner follows the model listeners at all.
-_LIKE_A_MODEL = 0.9
 
 
 @dataclass(frozen=True)
@@ -34,10 +26,14 @@ class Candidate:
 
 
 def panel_gate(
-    candidates: Sequence[Candidate], key: Key, stakes: Stakes, limits: ClueLimits = NO_LIMITS
+    candidates: Sequence[Candidate],
+    key: Key,
+    stakes: Stakes,
+    limits: ClueLimits = NO_LIMITS,
+    tuning: Tuning = TUNED,
 ) -> list[Decision]:
     """A decision for each candidate. Only the one with the best expected value is not rejected."""
-    decisions = [weigh(candidate, key, stakes, limits) for candidate in candidates]
+    decisions = [weigh(candidate, key, stakes, limits, tuning) for candidate in candidates]
     valued = [(d.value, -place) for place, d in enumerate(decisions) if d.value is not None]
     best = -max(valued, default=(0, 0))[1]
     return [
@@ -47,12 +43,17 @@ def panel_gate(
 
 
 def weigh(
-    candidate: Candidate, key: Key, stakes: Stakes, limits: ClueLimits = NO_LIMITS
+    candidate: Candidate,
+    key: Key,
+    stakes: Stakes,
+    limits: ClueLimits = NO_LIMITS,
+    tuning: Tuning = TUNED,
 ) -> Decision:
     """One candidate at its best number. That is never raised: the rest would be luck."""
     if problem := objection(candidate.proposal, key, limits):
         return reject(problem)
-    appraisals = appraise(blend(candidate), board_of(key), stakes, candidate.proposal.number)
+    readings = blend(candidate, tuning)
+    appraisals = appraise(readings, board_of(key), stakes, candidate.proposal.number)
     best = max(appraisals[limits.least_number - 1 :], key=lambda appraisal: appraisal.value)
     reason = (
         f"For {best.number} it finds {best.expected_hits:.1f} on average, "
@@ -62,17 +63,17 @@ def weigh(
     return replace(decision, value=best.value, assassin_chance=best.assassin_chance)
 
 
-def blend(candidate: Candidate) -> list[Reading]:
+def blend(candidate: Candidate, tuning: Tuning = TUNED) -> list[Reading]:
     """Partners who read the clue as a model and the lexicon do together, or as the lexicon does."""
     readings = candidate.readings
     orders = [find_cards(ranking, readings[0].chances) for ranking in candidate.rankings]
     orders = [order for order in orders if order]
-    like_a_model = _LIKE_A_MODEL * (1 - candidate.doubt / 2) if orders else 0.0
+    like_a_model = tuning.like_a_model * (1 - candidate.doubt / 2) if orders else 0.0
     trust = 1 - candidate.doubt / 2
     return [
         *(Reading(weight * (1 - like_a_model), chances) for weight, chances in readings),
         *(
-            Reading(weight * like_a_model / len(orders), fuse(chances, order, trust))
+            Reading(weight * like_a_model / len(orders), fuse(chances, order, trust, tuning))
             for order in orders
             for weight, chances in readings
         ),
@@ -80,12 +81,13 @@ def blend(candidate: Candidate) -> list[Reading]:
 
 
 def fuse(
-    chances: Mapping[str, float], order: Sequence[str], trust: float = 1.0
+    chances: Mapping[str, float], order: Sequence[str], trust: float = 1.0, tuning: Tuning = TUNED
 ) -> dict[str, float]:
     """First-guess chances from the lexicon's chances and a model's order of the same cards."""
-    places = {card: place for place, card in enumerate(order[:_TELLING_PLACES])}
+    last = tuning.telling_places
+    places = {card: place for place, card in enumerate(order[:last])}
     pulls = {
-        card: chance**_LEXICON_POWER * _NEXT_PLACE ** (trust * places.get(card, _TELLING_PLACES))
+        card: chance**tuning.lexicon_power * tuning.next_place ** (trust * places.get(card, last))
         for card, chance in chances.items()
     }
     total = sum(pulls.values())

@@ -7,10 +7,8 @@ from .keys import holds_key
 from .loading import FILE_NAME, load_settings, variable_for
 from .model import (
     ADDRESS_SETTINGS,
-    BASELINE_POLICY,
     KEY_SETTINGS,
     OPENAI_URL,
-    POLICIES,
     ROLES,
     Server,
     Settings,
@@ -19,11 +17,9 @@ from .model import (
 
 __all__ = [
     "ADDRESS_SETTINGS",
-    "BASELINE_POLICY",
     "FILE_NAME",
     "KEY_SETTINGS",
     "OPENAI_URL",
-    "POLICIES",
     "ROLES",
     "Server",
     "Settings",

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from fallback.errors import InputError
+from fallback.tuning import TUNED, Tuning
 
 from . import keys, values
 
-POLICIES = ("forecast", "simulate", "panel", "offline")
-BASELINE_POLICY = "ungated"  # checks legality alone; the arena's yardstick for the gates
 OPENAI_URL = "https://api.openai.com/v1"
 FILE_VERSION = 1
 
@@ -42,7 +41,7 @@ def _setting(default: Any, parse: Callable[[Any], Any]) -> Any:
 class Settings:
     """Build one with `load_settings`, which validates it. docs/settings.md explains each field."""
 
-    policy: str | None = _setting(None, values.one_of(*POLICIES, BASELINE_POLICY))
+    policy: str | None = _setting(None, values.name)  # agents/policies knows the names
     api_key: str | None = _setting(None, values.key)
     base_url: str | None = _setting(None, values.url)
     primary_model: str = _setting("gpt-5.6-sol", values.line)
@@ -72,6 +71,7 @@ class Settings:
     max_number: int | None = _setting(None, values.clue_number)
     prompts: str | None = _setting(None, values.line)
     notes: str | None = _setting(None, values.line)
+    tuning: Tuning = _setting(TUNED, values.tuning)  # noqa: RUF009
 
     @property
     def has_model(self) -> bool:
@@ -103,19 +103,10 @@ class Settings:
         keyless = self.without_keys()
         return replace(keyless, base_url=None, backup_base_url=None, listener_base_url=None)
 
-    def policy_for(self, *, duet: bool = False) -> str:
-        """The chosen policy, or the default for this game."""
-        if duet and self.policy == "forecast":
-            raise SettingsError("forecast plays classic only; for Duet choose simulate or panel.")
-        if self.policy:
-            return self.policy
-        if not self.has_model:
-            return "offline"
-        return "simulate" if duet else "forecast"
-
     def to_json(self, *, with_key: bool = False) -> dict[str, Any]:
         """The contents of a settings file."""
         shown = {n: getattr(self, n) for n in PARSERS if with_key or n not in KEY_SETTINGS}
+        shown["tuning"] = self.tuning.changes() or None
         return {"version": FILE_VERSION, **{n: v for n, v in shown.items() if v is not None}}
 
 

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from fallback.tuning import Tuning
+
 _LONGEST_WAIT = 86_400
 _SECRET_PARAMETER = re.compile(r"key|token|secret|password|auth|^(sig|code)$", re.IGNORECASE)
 _NOT_OPTIONS = ("model", "messages", "stream")
@@ -29,6 +31,10 @@ def line(value: Any) -> str:
     if not isinstance(value, (str, Path)) or not str(value).strip().isprintable():
         raise ValueError("text on one line")
     return str(value).strip()
+
+
+def name(value: Any) -> str:
+    return line(value).lower()
 
 
 def seconds(value: Any) -> float:
@@ -98,6 +104,14 @@ def url(value: Any) -> str:
     if any(_SECRET_PARAMETER.search(name) for name, _ in parse_qsl(parts.query)):
         raise ValueError("an address with no key in its query; a key has a setting of its own")
     return text.partition("?")[0].rstrip("/") + (f"?{parts.query}" if parts.query else "")
+
+
+def tuning(value: Any) -> Tuning:
+    try:
+        changes = options(value)
+    except ValueError:
+        raise ValueError('a JSON object such as {"least_link": 3}') from None
+    return Tuning.changed(changes)
 
 
 def options(value: Any) -> dict[str, Any]:

@@ -13,13 +13,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from fallback.tuning import TUNED, Tuning
+
 from ..game.views import ROLES, CardGroup, Role
 
 _Reals = NDArray[np.float64]
-
-# Chosen so that the odds match the key in recorded turns; see docs/policies.md.
-_SHARPNESS = 1.4
-_FLOOR = 0.008  # a clue may mean a card for a reason that the listener cannot see
 
 _ROUNDS = 3
 _SCALINGS = 8
@@ -36,7 +34,11 @@ class Hint:
 
 class Beliefs:
     def __init__(
-        self, groups: Sequence[CardGroup], hints: Sequence[Hint], known: Mapping[str, Role]
+        self,
+        groups: Sequence[CardGroup],
+        hints: Sequence[Hint],
+        known: Mapping[str, Role],
+        tuning: Tuning = TUNED,
     ) -> None:
         """`known` holds the cards whose roles are revealed, `groups` all the others."""
         groups = [group for group in groups if group.words]
@@ -45,7 +47,7 @@ class Beliefs:
         words = [*unknown, *sorted(set(known) - set(unknown))]
         self._row = {word: row for row, word in enumerate(words)}
         self._hints = [(ROLES.index(hint.role), hint.number) for hint in hints]
-        self._pulls = [_pulls(hint, words) for hint in hints]
+        self._pulls = [_pulls(hint, words, tuning) for hint in hints]
 
         ends = np.cumsum([len(group.words) for group in groups])
         self._groups = [
@@ -91,9 +93,10 @@ def _counts(group: CardGroup) -> _Reals:
     return np.asarray(counts * len(group.words) / max(counts.sum(), 1))
 
 
-def _pulls(hint: Hint, words: Sequence[str]) -> _Reals:
+def _pulls(hint: Hint, words: Sequence[str], tuning: Tuning) -> _Reals:
+    floor, sharpness = tuning.clue_floor, tuning.clue_sharpness
     return np.array(
-        [(hint.chances[w] + _FLOOR) ** _SHARPNESS if w in hint.chances else 0.0 for w in words]
+        [(hint.chances[w] + floor) ** sharpness if w in hint.chances else 0.0 for w in words]
     )
 
 

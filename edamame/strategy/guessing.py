@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from fallback.stakes import Stakes
+from fallback.tuning import TUNED, Tuning
 
 from ..game.views import GuessView, Role, open_clues
 from ..trace import Pick
-
-_CONFIDENT = 0.8
 
 
 def has_usable_number(view: GuessView) -> bool:
@@ -28,14 +27,14 @@ def guess_limit(view: GuessView) -> int:
     return min(most, view.number + (owed if uncapped else min(owed, 1)))
 
 
-def plain_count(view: GuessView, picks: Sequence[Pick]) -> int:
+def plain_count(view: GuessView, picks: Sequence[Pick], tuning: Tuning = TUNED) -> int:
     """Exactly the number. If it is no use: one guess, and more only while confident."""
     if view.sudden_death:
         return len(picks)
     if has_usable_number(view):
         return min(view.number, len(picks))
-    count = 1
-    while count < min(guess_limit(view), len(picks)) and picks[count].confidence >= _CONFIDENT:
+    count, limit = 1, min(guess_limit(view), len(picks))
+    while count < limit and picks[count].confidence >= tuning.open_number_confidence:
         count += 1
     return min(count, len(picks))
 

@@ -9,34 +9,33 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache, partial
 
 from fallback.stakes import Stakes, solo_stakes
+from fallback.tuning import TUNED, Tuning
 
 from ..game.views import Mode, PastTurn, Timer
 
-# For 1, 2, ... cards: the chance to miss the last of them, when those are all the cards left.
-_MISS_WITHOUT_CHOICE = (0.03, 0.7, 0.85, 0.9, 0.95)
-_ASSASSIN_SHARE = 0.06  # of all misses
-_OPPONENT_SHARE = 0.42
-_SUDDEN_DEATH_HIT = 0.4
-# The model is gloomy on purpose, so that clues keep up with the timer. That would also make an
-# assassin look cheap, so it costs this much more than the chance that it throws away.
-_DUET_DREAD = 2.0
-
 
 def stakes_for(
-    mode: Mode, own: int, opponent: int, history: tuple[PastTurn, ...], timer: Timer | None
+    mode: Mode,
+    own: int,
+    opponent: int,
+    history: tuple[PastTurn, ...],
+    timer: Timer | None,
+    tuning: Tuning = TUNED,
 ) -> Stakes:
     if timer is not None:
         others = 0 if timer.other_side_done else max(1, timer.agents_left - own)
-        stakes = _duet_stakes(own, others, timer.tokens)
+        stakes = _duet_stakes(own, others, timer.tokens, tuning)
         if timer.clues_left == 1:  # a guess that is put off now must be made in sudden death
             return stakes
-        return replace(stakes, assassin=tuple(-_DUET_DREAD * chance for chance in stakes.stop))
+        penalty = tuning.duet_assassin_penalty
+        return replace(stakes, assassin=tuple(-penalty * chance for chance in stakes.stop))
     if mode == "two-team":
-        return _race_stakes(own, max(1, opponent), _race_chance)
-    return solo_stakes(own, opponent, clues_given=sum(turn.ours for turn in history))
+        return _race_stakes(own, max(1, opponent), partial(_race_chance, tuning))
+    clues_given = sum(turn.ours for turn in history)
+    return solo_stakes(own, opponent, clues_given=clues_given, tuning=tuning)
 
 
 def doubt_about_partner(history: tuple[PastTurn, ...]) -> float:
@@ -55,50 +54,50 @@ def _race_stakes(own: int, opponent: int, chance: Callable[[int, int], float]) -
     return Stakes(after(opponent), after(opponent), after(opponent - 1), after(0))
 
 
-@cache
-def _race_chance(own: int, opponent: int) -> float:
+@lru_cache(maxsize=4096)
+def _race_chance(tuning: Tuning, own: int, opponent: int) -> float:
     """The chance that the team to move wins."""
     # A first guess that hits a neutral card hands over the same score, so the two teams' chances
     # at this score depend on each other. A few rounds settle them.
     here = {(own, opponent): 0.5, (opponent, own): 0.5}
 
     def chance(mover: int, other: int) -> float:
-        return here[mover, other] if (mover, other) in here else _race_chance(mover, other)
+        return here[mover, other] if (mover, other) in here else _race_chance(tuning, mover, other)
 
     for score in [*here] * 3:
-        here[score] = _ordinary_turn(_race_stakes(*score, chance), _OPPONENT_SHARE)
+        here[score] = _ordinary_turn(_race_stakes(*score, chance), tuning.opponent_share, tuning)
     return here[own, opponent]
 
 
-def _duet_stakes(own: int, others: int, tokens: int) -> Stakes:
-    after = tuple(_duet_chance(others, own - found, tokens - 1) for found in range(own + 1))
+def _duet_stakes(own: int, others: int, tokens: int, tuning: Tuning) -> Stakes:
+    after = tuple(_duet_chance(others, own - found, tokens - 1, tuning) for found in range(own + 1))
     return Stakes(after, after, after, (0.0,) * (own + 1))
 
 
-@cache
-def _duet_chance(own: int, others: int, tokens: int) -> float:
+@lru_cache(maxsize=4096)
+def _duet_chance(own: int, others: int, tokens: int, tuning: Tuning) -> float:
     """The chance to win when the side with `own` agents is next to give a clue."""
     if tokens <= 0 or own + others == 0:
-        return _SUDDEN_DEATH_HIT ** (own + others)
+        return tuning.sudden_death_hit ** (own + others)
     if own == 0:
-        return _duet_chance(others, 0, tokens)
-    return _ordinary_turn(_duet_stakes(own, others, tokens), 0.0)
+        return _duet_chance(others, 0, tokens, tuning)
+    return _ordinary_turn(_duet_stakes(own, others, tokens, tuning), 0.0, tuning)
 
 
-def _ordinary_turn(stakes: Stakes, opponent_share: float) -> float:
+def _ordinary_turn(stakes: Stakes, opponent_share: float, tuning: Tuning) -> float:
     """The worth of a turn by an ordinary team that picks its best number."""
     own = len(stakes.stop) - 1
     best = 0.0
-    for number, worst in enumerate(_MISS_WITHOUT_CHOICE[:own], 1):
+    for number, worst in enumerate(tuning.miss_without_choice[:own], 1):
         # The more sets of cards there are to choose from, the better the best one.
         last_miss = worst / math.comb(own, number) ** (0.5 / max(1, number - 1))
         value, alive = 0.0, 1.0
         for found in range(number):
             miss = last_miss * ((found + 1) / number) ** 1.5
             value += (alive * miss) * (
-                _ASSASSIN_SHARE * stakes.assassin[found]
+                tuning.assassin_share * stakes.assassin[found]
                 + opponent_share * stakes.opponent[found]
-                + (1 - _ASSASSIN_SHARE - opponent_share) * stakes.neutral[found]
+                + (1 - tuning.assassin_share - opponent_share) * stakes.neutral[found]
             )
             alive *= 1 - miss
         best = max(best, value + alive * stakes.stop[number])

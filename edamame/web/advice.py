@@ -16,6 +16,7 @@ from fallback.stakes import Board
 
 from ..agents import GuesserAgent
 from ..agents.lexical import SHOWN_GUESSES, LexicalPlayer
+from ..agents.policies import KEYLESS
 from ..engine.match import Match
 from ..engine.players import side_of
 from ..files.words import split_words
@@ -74,7 +75,7 @@ def hints(match: Match, settings: Settings) -> dict[str, Any]:
     player = side_of(match.person_to_move or "")
     seen = game.guess_view(player) if isinstance(game, DuetGame) else game.guess_view()
     made = {guess.word for guess in game.turns[-1].guesses} if game.phase == "guess" else set()
-    picks = GuesserAgent(replace(settings, policy="offline")).plan(seen).picks
+    picks = GuesserAgent(replace(settings, policy=KEYLESS.name)).plan(seen).picks
     left = [{"word": p.word, "confidence": p.confidence} for p in picks if p.word not in made]
     return {"picks": left[:_HINTS]}
 

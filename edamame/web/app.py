@@ -18,6 +18,7 @@ from fallback.advisor import word_notes
 from fallback.errors import InputError
 from fallback.lexicon import load_lexicon
 
+from ..agents.policies import POLICIES
 from ..engine.match import Match
 from ..game.duet import MAX_TOKENS
 from ..game.moves import IllegalMove
@@ -69,6 +70,7 @@ def _model_routes(provider: Provider, wordlists: WordLists) -> APIRouter:
         return _json(
             model=provider.describe(),
             policies={game: provider.policies(duet=game == "duet") for game in ("classic", "duet")},
+            policy_summaries={name: policy.summary for name, policy in POLICIES.items()},
             wordlists=list(map(_listed, lists)),
             wordlist_problems=problems,
             limits={

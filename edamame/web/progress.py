@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
+from ..agents.policies import wants_models
 from ..llm.model import Connect, Model, Reply, Request
 from ..settings import Settings
 from ..trace import Usage
@@ -27,7 +28,7 @@ class Progress:
 
     def connect(self, settings: Settings) -> Connect | None:
         """The usual connection, watched. None when no model is to play."""
-        if settings.policy == "offline":
+        if not wants_models(settings):
             return None
         from ..llm.client import connect_openai
 

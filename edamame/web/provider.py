@@ -12,8 +12,9 @@ from pydantic import BaseModel, Field, SecretStr, StringConstraints, TypeAdapter
 
 from fallback.errors import InputError
 
+from ..agents.policies import KEYLESS, OFFERED, POLICIES, policy_for
 from ..llm.model import Fault
-from ..settings import OPENAI_URL, POLICIES, Settings, load_settings
+from ..settings import OPENAI_URL, Settings, load_settings
 from .files import FileFormat
 from .limits import Refusal
 
@@ -92,10 +93,10 @@ class Provider:
         """The policies that can play now, the default first."""
         settings = self.settings
         if not settings.has_model:
-            return ["offline"]
-        usable = [policy for policy in POLICIES if not (duet and policy == "forecast")]
+            return [KEYLESS.name]
+        usable = [name for name in OFFERED if POLICIES[name].plays_duet or not duet]
         default = settings.policy if settings.policy in usable else None
-        default = replace(settings, policy=default).policy_for(duet=duet)
+        default = policy_for(replace(settings, policy=default), duet=duet).name
         return sorted(usable, key=lambda policy: policy != default)
 
     def choose(self, choices: ChoicesWithKey) -> None:

@@ -14,6 +14,7 @@ from fallback.errors import InputError
 from fallback.legality import check_clue
 
 from ..agents.lexical import LexicalPlayer
+from ..agents.policies import policy_for
 from ..settings import Settings
 
 _CLOSING_SECONDS = 2
@@ -43,7 +44,8 @@ def bind(host: str, port: int) -> socket.socket:
 
 
 def warm_up(settings: Settings) -> None:
-    """Load the word tables now, off the first move's time. Raises if the lexicon is unusable."""
+    """Load the word tables now, off the first move's time. Raises if a setting is unusable."""
+    policy_for(settings)
     LexicalPlayer(settings)
     check_clue("bean", ["POD"])
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from fallback.errors import InputError
 
+from ..agents.policies import KEYLESS
 from ..engine.match import Match
 from ..engine.players import Edamame
 from ..engine.record import Record
@@ -107,7 +108,7 @@ class Table:
     @property
     def settings(self) -> Settings:
         settings, setup = self._provider.settings, self._state.setup
-        policy = setup.policy if settings.has_model else "offline"
+        policy = setup.policy if settings.has_model else KEYLESS.name
         return replace(settings, policy=policy, rules=setup.rules)
 
     def moment(self) -> Moment:
@@ -190,7 +191,7 @@ class Table:
         state = replace(state, version=state.version + 1)
         offers = bool(state.setup.own_seats) and match.game.phase == "sudden death"
         if move.action == "offline":
-            return replace(state, setup=state.setup.model_copy(update={"policy": "offline"}))
+            return replace(state, setup=state.setup.model_copy(update={"policy": KEYLESS.name}))
         if move.action == "clue":
             match.give_clue(move.clue, move.number)
             state = replace(state, referee=(*state.referee, *progress.usage))

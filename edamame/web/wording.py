@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from ..agents.policies import POLICIES, Policy
 from ..engine.players import job_of, side_of
 from ..engine.record import Record, seats_to_move
 from ..game.duet import AGENTS
@@ -78,7 +79,7 @@ def _cause(record: Record, own: Sequence[str]) -> str:
 def notice(trace: Trace) -> str:
     """What went wrong, and what played instead. `Trace.fallback` would give the key away."""
     causes = [f"{a.model or a.source}: {a.fault}" for a in trace.attempts if a.fault]
-    passed_over = trace.source == "backup" and trace.policy != "panel"
+    passed_over = trace.source == "backup" and POLICIES.get(trace.policy, Policy).prefers_primary
     rejected = sum(
         bool(attempt.decision and attempt.decision.verdict == "reject")
         for attempt in trace.attempts

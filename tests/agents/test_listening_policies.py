@@ -6,7 +6,6 @@ import pytest
 
 from edamame.game.views import PastTurn
 from edamame.testing import Delayed
-from edamame.trace import Trace
 from tests.agents.table import VIEW, codemaster, proposal, sent
 from tests.gates.boards import OWN
 
@@ -79,7 +78,7 @@ def test_the_panel_plays_what_the_listeners_follow_and_lists_the_rest(server):
     assert decisions["predator"].assassin_chance > decisions["voyage"].assassin_chance
     assert "lexicon" in {attempt.source for attempt in trace.attempts}
     assert "piracy" not in {request.facts["clue"] for request in sent(server, "ear")}
-    assert Trace.from_json(json.loads(json.dumps(trace.to_json()))) == trace
+    assert json.loads(json.dumps(trace.to_json()))["clue"] == trace.clue
 
 
 def test_the_panel_has_a_choice_ready_when_the_wall_falls(server, capsys):

@@ -7,24 +7,25 @@ import json
 import random
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from fallback.errors import InputError
 from fallback.lexicon import BUNDLED, Lexicon, load_lexicon
+from fallback.tuning import CONSTANTS, Tuning
 
+from ...agents.policies import POLICIES, policy_for
 from ...engine.isolation import framework_folder, require_loadable
 from ...engine.players import Edamame, Job, Outsider, Player, ViewPlayer
 from ...llm.session import Speaker
-from ...settings import ADDRESS_SETTINGS, BASELINE_POLICY, POLICIES, Settings, load_settings
+from ...settings import ADDRESS_SETTINGS, Settings, load_settings
 from . import sparring
 from .options import split_options
 
-_POLICIES = (*POLICIES, BASELINE_POLICY)
 _SECRET = re.compile(r"(^|_)(api_?key|key|token|secret|password)$", re.IGNORECASE)
-_KEYLESS_SETTINGS = ("track", "rules", "banned", "names")
+_KEYLESS_SETTINGS = ("track", "rules", "banned", "names", "tuning")
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,10 @@ class PlayerParser:
         """With no text, the default policy."""
         kind, _, rest = (part.strip() for part in (text or "").partition(":"))
         kind = kind if "." in kind else kind.lower()
-        if "." not in kind and kind not in (*_POLICIES, "wordllama", "random") and text is not None:
+        if "." not in kind and kind not in (*POLICIES, "wordllama", "random") and text is not None:
             raise InputError(
                 f"{kind.partition('=')[0][:24]!r} is not a player. Name a policy "
-                f"({', '.join(_POLICIES)}), wordllama, random, or a class such as "
+                f"({', '.join(POLICIES)}), wordllama, random, or a class such as "
                 "players.mine.AIGuesser. Options follow a colon."
             )
         options = split_options(rest, kind)
@@ -71,31 +72,37 @@ class PlayerParser:
             return _sparring_partner(name, kind, job, options)
         return self._ours(name, kind or None, options)
 
-    def _ours(self, name: str, policy: str | None, options: dict[str, str]) -> Contestant:
+    def _ours(self, name: str, kind: str | None, options: dict[str, str]) -> Contestant:
         file = options.pop("settings", None)
         only, without = (_plus_list(options.pop(word, "")) for word in ("only", "without"))
-        arguments = {"rules": self.rules, **options, "policy": policy}
+        constants = {name: options.pop(name) for name in CONSTANTS if name in options}
+        arguments = {"rules": self.rules, **options, "policy": kind}
         if "banned" in options:
             arguments["banned"] = options["banned"].replace("+", " ")
         settings = load_settings(arguments, file=Path(file) if file else None)
-        policy = settings.policy_for(duet=self.duet)
+        try:
+            tuning = Tuning.changed({**settings.tuning.changes(), **constants})
+        except ValueError as expected:
+            raise InputError(f"{kind} needs {expected}.") from None
+        settings = replace(settings, tuning=tuning)
+        policy = policy_for(settings, duet=self.duet)
         details = {
             setting: value
             for setting, value in settings.to_json().items()
             # Where a server or a file is says nothing of how it plays, and differs by machine.
             if setting not in ("version", *ADDRESS_SETTINGS)
-            and (policy != "offline" or setting in _KEYLESS_SETTINGS)
+            and (policy.uses_models or setting in _KEYLESS_SETTINGS)
         }
-        details.update(policy=policy, sources=_lexicon(settings, only, without).sources)
+        details.update(policy=policy.name, sources=_lexicon(settings, only, without).sources)
         details.update(lexicon=_fingerprint(Path(settings.lexicon or BUNDLED).expanduser()))
         models: tuple[str, ...] = ()
-        if policy != "offline":
+        if policy.uses_models:
             details.update(has_model=settings.has_model)
-        if policy != "offline" and settings.has_model:
+        if policy.uses_models and settings.has_model:
             speakers = (Speaker.of(settings, job) for job in ("primary", "backup", "listener"))
             models = tuple(dict.fromkeys(speaker.model for speaker in speakers))
-        make = partial(_make_ours, name or policy, settings, only, without)
-        return Contestant(name or policy, make, details, models)
+        make = partial(_make_ours, name or policy.name, settings, only, without)
+        return Contestant(name or policy.name, make, details, models)
 
     def _outsider(self, name: str, path: str, options: Mapping[str, str]) -> Contestant:
         if self.duet:

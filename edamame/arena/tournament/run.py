@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from fallback.errors import InputError
 
+from ...agents.policies import wants_models
 from ...engine.match import Match
 from ...engine.players import JOBS, Edamame, Player
 from ...trace import Usage
@@ -88,7 +89,7 @@ class _Table:
         if not isinstance(player, Edamame):
             return player
         connect = player.connect
-        if connect is None and player.settings.has_model and player.settings.policy != "offline":
+        if connect is None and player.settings.has_model and wants_models(player.settings):
             from ...llm.client import connect_openai  # the SDK is slow to import
 
             connect = connect_openai(player.settings)

@@ -12,12 +12,6 @@ const SEATS = [
   ["guesser", "Guesser", "The AI gives the clues. Work out what it means.", [null, "Red", null]],
   ["spectator", "Spectate", "Watch AIs play, and see the gate judge every clue.", ["Blue", "Bystander", "Red"]],
 ];
-const POLICIES = {
-  offline: "offline: the built-in lexicon",
-  forecast: "forecast: a model predicts the guesses",
-  simulate: "simulate: listeners try each clue",
-  panel: "panel: many clues, the best value wins",
-};
 const TABLES = [["solo", "Alone, against the score"], ["teams", "Against an AI team"]];
 const SPECTATOR_TABLES = [["teams", "Classic, two teams"], ["solo", "Classic, one team"], ["duet", "Duet"]];
 const lastSetup = stored("setup");
@@ -66,7 +60,7 @@ export async function homeScreen({ query, signal }) {
   function refresh() {
     const offered = server.status.policies[isDuet() ? "duet" : "classic"];
     const chosen = policy.dataset.chosen;
-    redraw(policy, options(offered.map((name) => [name, POLICIES[name]]), chosen));
+    redraw(policy, options(offered.map((name) => [name, `${name}: ${server.status.policy_summaries[name]}`]), chosen));
     redraw(policyHelp, server.status.model.ready ? "" : "Add a model to unlock the other policies.");
     tableField.hidden = seat === "player";
     firstField.hidden = seat !== "player";

@@ -1,0 +1,28 @@
+"""A model's first legal clue is played: the arena's yardstick for the gates."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...gates.legal import allow, objection, reject
+from ...trace import Decision, Proposal, Ranking
+from .policy import Policy
+
+if TYPE_CHECKING:
+    from ..proposing import Proposer
+
+
+class Ungated(Policy):
+    name = "ungated"
+    summary = "a model's first legal clue"
+    competes = False
+
+    async def propose(self, proposer: Proposer) -> None:
+        view = proposer.view
+
+        async def check(proposal: Proposal, _: list[Ranking]) -> Decision:
+            problem = objection(proposal, view.key, proposer.limits)
+            number = min(proposal.number, len(view.cards("own")))
+            return reject(problem) if problem else allow(proposal, number, "It is legal.")
+
+        await proposer.race(proposer.plan_question(), check)

@@ -1,0 +1,126 @@
+"""Every tuned constant, with what it means. The `tuning` setting changes any of them by name."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import Field, dataclass, field, fields
+from typing import Any
+
+
+def _tuned(default: Any, least: float = 0, most: float = 100) -> Any:
+    return field(default=default, metadata={"range": (least, most)})
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """A logit is the logarithm of odds. Doubt, from 0 to 1, is how badly our clues were read."""
+
+    # -- How a partner reads a clue
+    # The chance that they read it as all the lexicon's sources do together, and not as one does.
+    like_us: float = _tuned(0.4, 0, 1)
+    # A calibrated reading is vague because partners differ. Any one of them is this much surer.
+    decisiveness: float = _tuned(1.5, 0.01)
+    # The share of that sureness which full doubt takes away.
+    doubt_blur: float = _tuned(0.3, 0, 1)
+
+    # -- The search for a clue
+    # A number counts only cards with a link of this many logits. A weaker one might come up by
+    # luck, or for a copy of our listener, but a stranger would look for it in vain.
+    least_link: float = _tuned(3.6, -100)
+    # A card that the lexicon does not know could mean anything, so it counts as this many logits
+    # likelier than the board's average card, whatever the clue.
+    unknown_assassin: float = _tuned(3.0)
+    unknown_card: float = _tuned(1.0)
+    # Finding the hardest card rather than the easiest is worth this share of one more card.
+    hard_card_share: float = _tuned(0.6)
+
+    # -- What a turn is worth when playing alone, in clues
+    # Above a game's mean, since the cards that a clue leaves behind are the hard ones.
+    clues_per_card: float = _tuned(0.85)
+    # A miss is free by the single-team score, but it leaves the partner with a false lead.
+    neutral_cost: float = _tuned(0.05)
+    opponent_cost: float = _tuned(0.15)
+
+    # -- The ordinary team from which the chances to win a race or a Duet are worked out
+    # For 1, 2, ... cards: its chance to miss the last of them, when those are all the cards left.
+    miss_without_choice: tuple[float, ...] = _tuned((0.03, 0.7, 0.85, 0.9, 0.95), 0, 1)
+    # The shares of its misses that are the assassin, and the opponent's cards.
+    assassin_share: float = _tuned(0.06, 0, 1)
+    opponent_share: float = _tuned(0.42, 0, 1)
+    # Its chance to hit with each guess in sudden death.
+    sudden_death_hit: float = _tuned(0.4, 0, 1)
+    # It is gloomy on purpose, so that Duet's clues keep up with the timer. That would also make an
+    # assassin look cheap, so one costs this much more than the chance that it throws away.
+    duet_assassin_penalty: float = _tuned(2.0)
+
+    # -- The guesser's odds, chosen so that they match the key in recorded turns
+    # The power to which a card's chance is raised, as evidence that a clue was meant for it.
+    clue_sharpness: float = _tuned(1.4, 0, 10)
+    # Added to that chance first: a clue may mean a card for a reason that the listener cannot see.
+    clue_floor: float = _tuned(0.008, 1e-9, 1)
+    # In sudden death, the logits added to any card; to one that leads for some clue; and to that
+    # one again if leading cards have foretold every guess so far. Fitted to generated games.
+    sudden_death_any: float = _tuned(-0.3, -100)
+    sudden_death_lead: float = _tuned(0.8, -100)
+    sudden_death_foretold: float = _tuned(2.8, -100)
+
+    # -- When to guess on, and what an earlier clue still points at
+    # The confidence needed for each further guess when a clue's number is of no use.
+    open_number_confidence: float = _tuned(0.8, 0, 1)
+    # The confidence needed for a guess beyond the number, under `simulate`.
+    bonus_confidence: float = _tuned(0.6, 0, 1)
+    # A clue that owes n cards may have meant one that it ranks within n plus this many places.
+    leftover_places: int = _tuned(2)
+    # Before Duet's last clue, an agent counts as clued if an earlier clue gives it this chance.
+    still_pointing: float = _tuned(0.5, 0, 1)
+
+    # -- Models beside the lexicon, under `panel`
+    # A model gives an order and no odds. Each place counts this much of the one before it, down
+    # to the place past which an order says little.
+    next_place: float = _tuned(0.3, 0.001, 1)
+    telling_places: int = _tuned(6, 1, 25)
+    # Model and lexicon know much the same things, so the lexicon's chances get this power.
+    lexicon_power: float = _tuned(0.5, 0, 5)
+    # The chance that the partner follows the model listeners at all.
+    like_a_model: float = _tuned(0.9, 0, 1)
+    # The clues asked of each model, and how many of each source's go before the model listeners.
+    panel_ideas: int = _tuned(4, 1)
+    panel_heard: int = _tuned(2, 1)
+    # The doubt added for a clue that no model heard: the lexicon rates its own choice too kindly.
+    unheard_doubt: float = _tuned(0.6, 0, 1)
+
+    @classmethod
+    def changed(cls, changes: Mapping[str, Any]) -> Tuning:
+        """The defaults with these changes, as numbers or text. A ValueError says what is needed."""
+        if unknown := [name for name in changes if name not in CONSTANTS]:
+            raise ValueError(f"constants that fallback/tuning.py lists, which {unknown[0]} is not")
+        return cls(**{name: _read(CONSTANTS[name], value) for name, value in changes.items()})
+
+    def changes(self) -> dict[str, Any]:
+        """What differs from the defaults."""
+        values = {name: getattr(self, name) for name in CONSTANTS}
+        return {name: value for name, value in values.items() if value != CONSTANTS[name].default}
+
+
+CONSTANTS = {constant.name: constant for constant in fields(Tuning)}
+TUNED = Tuning()
+
+
+def _read(constant: Field[Any], value: Any) -> Any:
+    if not isinstance(constant.default, tuple):
+        return _number(constant, value)
+    values = value if isinstance(value, (list, tuple)) and value else str(value).split("+")
+    return tuple(_number(constant, item) for item in values)
+
+
+def _number(constant: Field[Any], value: Any) -> float:
+    whole, (least, most) = isinstance(constant.default, int), constant.metadata["range"]
+    try:
+        number = int(str(value)) if whole else float(str(value))
+    except ValueError:
+        number = math.nan
+    if not least <= number <= most:
+        kind = "whole number" if whole else "number"
+        raise ValueError(f"a {kind} from {least:g} to {most:g} for {constant.name}")
+    return number
