@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rich.console import Console
 from rich.text import Text
 
-from ..engine.record import Game
-from ..game.classic import ClassicGame
-from ..game.duet import PLAYERS, DuetGame, partner_of
+from ..engine.wording import key_title
+from ..game.base import Game
 from .terminal import plain
 
 WIDTH = 80
@@ -42,23 +41,21 @@ LOOKS = {
 _FACE_DOWN = Look(" ", "color(16) on color(252)", "")
 
 
-def board_lines(out: Console, game: Game, sides: Sequence[str]) -> Iterator[Text]:
-    """`sides` are those whose key may be shown: none, "Red" or "Blue", "A", "B" or both."""
-    if isinstance(game, ClassicGame):
-        covered = game.covered
-        kinds = [kind if sides else covered.get(w) for w, kind in zip(game.words, game.key)]
-        tiles = [_Tile(word, kind, covered.get(word)) for word, kind in zip(game.words, kinds)]
-        yield from _grid(out, tiles)
-        yield _legend(("Red", "Blue", "Civilian", "Assassin"))
-        return
-    gone = {word: "Bystander" for word in game.words if word not in game.visible}
-    gone.update(dict.fromkeys(game.found, "Agent"))
-    for side in sides:
-        yield Text(f"{side}'s side of the key: what {partner_of(side)} must find\n", "bold")
-        cards = zip(game.words, game.keys[side])
-        yield from _grid(out, [_Tile(word, kind, gone.get(word)) for word, kind in cards])
-    yield _legend(("Agent", "Bystander", "Assassin"))
-    yield from _bystanders(game)
+def board_lines(out: Console, game: Game, keys: Mapping[str, Sequence[str]]) -> Iterator[Text]:
+    """A grid for each key in sight, or one that lies face down."""
+    covered = game.covered
+    grids: dict[str, Sequence[str | None]] = {
+        key_title(game, side): key for side, key in keys.items()
+    }
+    for title, key in (grids or {"": [covered.get(word) for word in game.words]}).items():
+        if game.cooperative:
+            yield Text(f"{title}\n", "bold")
+        yield from _grid(out, [_Tile(w, kind, covered.get(w)) for w, kind in zip(game.words, key)])
+    yield _legend(game.kinds)
+    for side in game.sides:
+        if marked := [word for word in game.visible if word in game.bystanders(side)]:
+            closed = f"Bystanders on {side}'s side, closed to {game.teammate(side)}: "
+            yield Text.assemble((closed, "dim"), plain(", ".join(marked)))
 
 
 def _grid(out: Console, tiles: Sequence[_Tile]) -> Iterator[Text]:
@@ -85,10 +82,3 @@ def _legend(kinds: Sequence[str]) -> Text:
         for kind in kinds
     ]
     return Text("  ").join([*entries, Text(" lower case: covered", "dim")])
-
-
-def _bystanders(game: DuetGame) -> Iterator[Text]:
-    for side in PLAYERS:
-        if marked := [word for word in game.visible if word in game.bystanders(side)]:
-            closed = f"Bystanders on {side}'s side, closed to {partner_of(side)}: "
-            yield Text.assemble((closed, "dim"), plain(", ".join(marked)))

@@ -10,18 +10,17 @@ from rich.text import Text
 
 from fallback.text import count_of
 
-from ..engine.players import job_of, side_of
-from ..engine.record import Game, Move, Record, apply_move, was_rejected
-from ..game.classic import ClassicGame
-from ..game.duet import AGENTS, PLAYERS, DuetGame, partner_of
-from ..trace import Attempt, Pick, Trace
+from ..engine import wording
+from ..engine.players import side_of
+from ..engine.record import Move, Record, apply_move, was_rejected
+from ..engine.sight import Sight
+from ..trace import Attempt, Trace
 from .board import LOOKS, WIDTH, board_lines
 from .terminal import plain
 
-_LABEL_WIDTH = 11
+_LABEL_WIDTH = 12
 _RANKING_SHOWN = 4
 _VERDICT_STYLES = {"accept": "bold green", "shorten": "bold yellow", "reject": "bold red"}
-_TITLES = {"single-team": "single-team track", "two-team": "two-team track", "duet": "Duet"}
 
 
 class Page:
@@ -47,22 +46,21 @@ class Page:
 class Narrator(Page):
     """`seats` are the reader's. With none the reader is a spectator, and sees everything."""
 
-    def __init__(self, out: Console, start: Game, seats: Sequence[str] = ()) -> None:
+    def __init__(self, out: Console, record: Record, seats: tuple[str, ...] = ()) -> None:
         super().__init__(out)
         self._seats = seats
-        self._game = start
+        self._game = record.start
+        self._keys = Sight(record, seats).keys
         self._moves_shown = 0
         self._heading = ""
 
     def introduce(self, record: Record) -> None:
-        title = f"  {_TITLES[record.game.mode]}, seed {record.seed}"
+        title = f"  {wording.title(Sight(record, self._seats))}, seed {record.seed}"
         self.say(Text.assemble(("Edamame", "bold green"), plain(title, "bold")))
 
     def show_board(self) -> None:
-        game = self._game
-        sides = [side_of(seat) for seat in self._seats if job_of(seat) == "codemaster"]
         self.say()
-        for line in board_lines(self.out, game, sides if self._seats else PLAYERS):
+        for line in board_lines(self.out, self._game, self._keys):
             self.say(line)
 
     def catch_up(self, record: Record, *, until: int | None = None) -> None:
@@ -78,12 +76,11 @@ class Narrator(Page):
         if game.phase == "sudden death":
             heading = "Sudden death: no clues, and any miss loses"
         elif game.phase == "clue":
-            whose = f"{game.side} gives the clue" if isinstance(game, DuetGame) else game.side
-            heading = f"Turn {len(game.turns) + 1}: {whose}"
+            heading = f"Turn {len(game.turns) + 1}: {game.side} gives the clue"
         else:
             return
         if heading != self._heading:
-            self._heading, standing = heading, _standing(game)
+            self._heading, standing = heading, game.standing()
             stroke = "-" if self.out.options.ascii_only else "\N{BOX DRAWINGS LIGHT HORIZONTAL}"
             rule = stroke * max(1, min(self.out.width, WIDTH) - len(heading) - len(standing) - 3)
             ink = LOOKS[game.side].ink if game.side in LOOKS else "bold"
@@ -94,16 +91,15 @@ class Narrator(Page):
         """Once the game is over, nothing is hidden."""
         self.catch_up(record)
         if record.over:
-            seats, self._seats = self._seats, ()
+            self._keys = Sight(record).keys
             self.show_board()
-            if seats:
+            if self._seats:
                 self._reveal_meanings(record)
         self.say()
         for foul in record.fouls:
-            who = f"{foul.seat} ({foul.player}), {foul.kind}: "
-            self.row("Foul", who, foul.reason, style="bold red")
-        won = record.result.won or (record.over and record.game.mode == "two-team")
-        self.say(_outcome(record), "bold green" if won else "bold")
+            self.row("Foul", wording.foul_line(foul), style="bold red")
+        won, title, detail = wording.outcome(Sight(record))
+        self.say(f"{title}. {detail}", "bold green" if won else "bold")
         for totals in _totals(record):
             self.say(totals, "dim")
 
@@ -111,8 +107,8 @@ class Narrator(Page):
         trace, turn = move.trace, self._game.turns[-1:]
         if trace and not self._seats:
             self._tell_thinking(trace)
-        elif trace and trace.fallback:
-            self.row("Fallback", _harmless_cause(trace), style="yellow")
+        elif trace and (notice := wording.notice(trace)):
+            self.row("Notice", notice, style="yellow")
         if move.kind == "clue":
             targets = trace.targets if trace and not self._seats else ()
             said = plain(f"{move.word.upper()} {move.number}", "bold")
@@ -132,10 +128,9 @@ class Narrator(Page):
         game = self._game
         sudden = game.phase == "sudden death"
         first = sudden or not game.turns[-1].guesses
-        label = f"{side_of(move.seat)} guesses" if isinstance(game, DuetGame) else "Guesses"
         hit = move.card in ("Agent", game.side)
         self.row(
-            label if first else "",
+            f"{side_of(move.seat)} guesses" if first else "",
             plain(move.word.ljust(13) + " "),
             Text("hit   " if hit else "MISS  ", "" if hit else "bold"),
             Text(f"{move.card.lower():<9}", LOOKS[move.card].ink),
@@ -157,7 +152,7 @@ class Narrator(Page):
         if trace.seat == "guesser" and trace.clue is None and trace.picks:
             best = trace.picks[:_RANKING_SHOWN]
             ranks = ", ".join(f"{pick.word} {pick.confidence:.0%}" for pick in best)
-            self.row("ranking", ranks, Text(f"  ({whose_figure(best[0])})", "dim"))
+            self.row("ranking", ranks, Text(f"  ({wording.whose_figure(best[0])})", "dim"))
 
     def _tell_attempt(self, attempt: Attempt) -> None:
         proposal, decision = attempt.proposal, attempt.decision
@@ -186,18 +181,6 @@ class Narrator(Page):
             self.row(side_of(move.seat), f"{move.word} {move.number}", _meant_for(trace.targets))
 
 
-def whose_figure(pick: Pick) -> str:
-    return "calibrated" if pick.calibrated else "the model's own figure"
-
-
-def _harmless_cause(trace: Trace) -> str:
-    """A rejection's reason speaks of the key, so a player hears only that there was one."""
-    if not any(map(was_rejected, trace.attempts)):
-        return trace.fallback
-    faults = dict.fromkeys(attempt.fault for attempt in trace.attempts if attempt.fault)
-    return "; ".join(["no clue of the model's passed the checks", *faults])
-
-
 def _meant_for(targets: Sequence[str]) -> Text:
     return plain(f" for {', '.join(targets)}" if targets else "")
 
@@ -218,38 +201,6 @@ def _origin(move: Move) -> Text:
 
 def _duration(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 0.1 else f"{seconds:.1f} s"
-
-
-def _standing(game: Game) -> str:
-    if isinstance(game, ClassicGame):
-        return f"{game.left('Red')} red, {game.left('Blue')} blue left"
-    agents = count_of(AGENTS - len(game.found), "agent")
-    return f"{agents}, {count_of(game.tokens, 'token')} left" if game.tokens else f"{agents} left"
-
-
-def _outcome(record: Record) -> str:
-    game, result = record.game, record.result
-    if not record.over:
-        return f"The game is unfinished, with {_standing(game)}."
-    if isinstance(game, DuetGame):
-        if result.won:
-            when = "sudden death" if result.sudden_death else count_of(result.turns, "turn")
-            return f"Won: all {AGENTS} agents found in {when}."
-        guesser = partner_of(game.turns[-1].side) if game.turns else ""
-        cause = {"assassin": f"{guesser} touched an assassin", "foul": "a foul"}
-        how = cause.get(result.ending or "", "a miss in sudden death")
-        return f"Lost: {how}, with {result.agents_found} of {AGENTS} agents found."
-    how = {
-        "assassin": f"{game.side} touched the assassin",
-        "foul": f"{'Blue' if result.winner == 'Red' else 'Red'} fouled",
-    }.get(result.ending or "", f"every {str(result.winner).lower()} card is covered")
-    if not game.single_team:
-        return f"{result.winner} wins in {count_of(result.turns, 'turn')}: {how}."
-    if result.won:
-        return (
-            f"Red wins in {count_of(result.turns, 'clue')}. Score {result.score}; lower is better."
-        )
-    return f"Red loses: {how}. Score {result.score}."
 
 
 def _totals(record: Record) -> list[str]:

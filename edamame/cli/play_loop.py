@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from difflib import get_close_matches
 from functools import partial
@@ -15,11 +15,13 @@ from rich.text import Text
 from fallback.text import fold
 
 from ..engine.match import Match
-from ..engine.players import Person, job_of, side_of
 from ..engine.record import Record
-from ..game.duet import DuetGame, partner_of
+from ..engine.sight import Sight
+from ..engine.wording import partner_offer
 from ..game.moves import IllegalMove
-from .narrator import Narrator, whose_figure
+from .narrator import Narrator
+
+_Commands = dict[str, Callable[[], Any]]
 
 _CLUE = re.compile(r"(.*?)[\s,:]+(-?[0-9]{1,6}|unlimited)", re.IGNORECASE)
 
@@ -31,84 +33,65 @@ class TerminalGame:
         self._match = match
         self._narrator = narrator
         self._keep = keep
-        self._duet = isinstance(match.game, DuetGame)
         self._board_shown_at: tuple[int, bool] | None = None
+
+    @property
+    def _sight(self) -> Sight:
+        return Sight(self._match.record, self._match.record.people)
 
     def play(self) -> None:
         match = self._match
         # With nobody to ask, a `simulate` that gives up plays the lexicon's clue.
-        watched = not any(isinstance(player, Person) for player in match.players.values())
+        watched = not match.record.people
         while not match.over:
             self._narrator.catch_up(match.record)
             self._narrator.open_turn()
             try:
-                if match.person_to_move or (match.game.phase == "sudden death" and not watched):
-                    self._ask_person(match.person_to_move)
-                elif match.record.moves and match.record.moves[-1].kind == "give up":
-                    self._ask_after_giving_up()
+                if self._sight.actions or (match.game.phase == "sudden death" and not watched):
+                    self._ask_person()
                 else:
-                    with self._thinking():
-                        match.step(fall_back=watched)
+                    self._step(fall_back=watched)
             finally:
                 self._keep(match.record)
 
-    def _ask_person(self, seat: str | None) -> None:
-        game = self._match.game
+    def _ask_person(self) -> None:
+        match, game, actions = self._match, self._match.game, self._sight.actions
         moment = (len(game.turns), game.phase == "clue")
-        if moment != self._board_shown_at:
+        if moment != self._board_shown_at and "retry" not in actions:
             self._board_shown_at = moment
             self._narrator.show_board()
             self._narrator.say()
-        if seat is None or game.phase == "sudden death":
-            self._ask_sudden_death(seat)
-        elif job_of(seat) == "codemaster":
-            self._ask_clue()
+        plays: _Commands = {
+            "retry": partial(self._step, fall_back=False),
+            "lexicon": match.play_lexicon_clue,
+            "pass": match.pass_turn,
+        }
+        commands: _Commands = {name: play for name, play in plays.items() if name in actions}
+        if game.phase == "sudden death":
+            self._ask_sudden_death()
+        elif "clue" in actions:
+            self._ask("Your clue and number", self._give_clue, {"hint": self._hint, **commands})
+        elif "guess" in actions:
+            question = f"Your guess for {str(game.turns[-1].clue).upper()} {game.turns[-1].number}"
+            self._ask(question, self._guess, {"stop": match.stop})
         else:
-            turn = game.turns[-1]
-            commands: dict[str, Callable[[], Any]] = {"stop": self._match.stop}
-            question = f"Your guess for {str(turn.clue).upper()} {turn.number}"
-            self._ask(question, partial(self._guess, seat), commands, self._cards(seat))
+            self._ask("What now?", _refuse_text, commands)
 
-    def _ask_clue(self) -> None:
-        commands: dict[str, Callable[[], Any]] = {"hint": self._hint}
-        if self._duet:
-            commands["pass"] = self._match.pass_turn
-        self._ask("Your clue and number", self._give_clue, commands)
-
-    def _ask_sudden_death(self, seat: str | None) -> None:
+    def _ask_sudden_death(self) -> None:
         """The partner waits to be told, even when the person has nothing left to guess."""
         with self._thinking():
             offer = self._match.next_sudden_guess()
         self._narrator.catch_up(self._match.record)
-        commands: dict[str, Callable[[], Any]] = {}
+        commands: _Commands = {}
         if offer:
-            pick = offer[1]
-            sure = f"{pick.confidence:.0%} sure ({whose_figure(pick)})"
-            self._narrator.row("Partner", f"would guess {pick.word}, {sure}")
+            self._narrator.row("Partner", partner_offer(offer[1]))
             commands["partner"] = self._match.step
-        if self._match.over:
-            return
-        if seat:
-            self._ask("Your guess", partial(self._guess, seat), commands, self._cards(seat))
-        else:
+        if self._sight.actions:
+            self._ask("Your guess", self._guess, commands)
+        elif not self._match.over:
             self._ask("Only your partner has agents to find.", _refuse_text, commands)
 
-    def _ask_after_giving_up(self) -> None:
-        commands: dict[str, Callable[[], Any]] = {
-            "retry": self._retry,
-            "lexicon": self._match.play_lexicon_clue,
-        }
-        if self._duet:
-            commands["pass"] = self._match.pass_turn
-        self._ask("What now?", _refuse_text, commands)
-
-    def _ask(
-        self,
-        question: str,
-        answer: Callable[[str], object],
-        commands: dict[str, Callable[[], Any]],
-        cards: Sequence[str] = (),
-    ) -> None:
+    def _ask(self, question: str, answer: Callable[[str], object], commands: _Commands) -> None:
         """Ask until an answer or a command is taken. Only a card's namesake needs its slash."""
         commands = {**commands, "board": self._narrator.show_board, "quit": _leave}
         offered = " ".join(f"/{name}" for name in commands)
@@ -117,7 +100,7 @@ class TerminalGame:
             line = self._read()
             name = line.lower().removeprefix("/")
             try:
-                if name in commands and fold(line) not in map(fold, cards):
+                if name in commands and fold(line) not in map(fold, self._sight.guessable):
                     commands[name]()
                 elif not line or line.startswith("/"):
                     _refuse_text(line)
@@ -128,7 +111,7 @@ class TerminalGame:
                 self._narrator.row("Refused", str(error), style="bold red")
 
     def _read(self) -> str:
-        self._narrator.out.print(Text("            > ", "bold cyan"), end="")
+        self._narrator.out.print(Text("             > ", "bold cyan"), end="")
         try:
             line = sys.stdin.readline() if sys.stdin else ""
         except UnicodeDecodeError:
@@ -149,8 +132,8 @@ class TerminalGame:
         with self._thinking():
             self._match.give_clue(parts[1], number)
 
-    def _guess(self, seat: str, word: str) -> None:
-        cards = {fold(card): card for card in self._cards(seat)}
+    def _guess(self, word: str) -> None:
+        cards = {fold(card): card for card in self._sight.guessable}
         try:
             self._match.guess(cards.get(fold(word), word))
         except IllegalMove as error:
@@ -159,20 +142,14 @@ class TerminalGame:
             advice = f" Did you mean {cards[close[0]]}?" if close else ""
             raise IllegalMove(f"{error}{advice}") from None
 
-    def _cards(self, seat: str) -> tuple[str, ...]:
-        game = self._match.game
-        if isinstance(game, DuetGame):
-            return game.guessable(partner_of(side_of(seat)))
-        return game.visible
-
     def _hint(self) -> None:
         hint = self._match.hint()
         targets = f" for {', '.join(hint.targets)}" if hint.targets else ""
         self._narrator.row("Hint", f"{hint.clue} {hint.number}{targets}")
 
-    def _retry(self) -> None:
+    def _step(self, *, fall_back: bool) -> None:
         with self._thinking():
-            self._match.step(fall_back=False)
+            self._match.step(fall_back=fall_back)
 
     def _thinking(self) -> AbstractContextManager[object]:
         out = self._narrator.out

@@ -16,8 +16,9 @@ from fallback.lexicon import load_lexicon
 from ..agents.policies import OFFERED, POLICIES, policy_for
 from ..engine.judge import Judge
 from ..engine.match import Match
-from ..engine.players import CLASSIC_SEATS, DUET_SEATS, Edamame, Person, Player, side_of
-from ..engine.record import Game, Record
+from ..engine.players import Edamame, seat_people, side_of
+from ..engine.record import Record
+from ..game.base import Game
 from ..game.classic import ClassicGame
 from ..game.duet import DuetGame, DuetRules
 from ..game.pool import normal_seed, read_pool
@@ -29,7 +30,12 @@ from .play_loop import TerminalGame
 from .saving import SaveFile, unfinished_game
 from .terminal import console
 
-_SEAT_NAMES = dict(zip(("codemaster", "guesser", "blue-codemaster", "blue-guesser"), CLASSIC_SEATS))
+_SEAT_NAMES = {
+    "codemaster": "Red codemaster",
+    "guesser": "Red guesser",
+    "blue-codemaster": "Blue codemaster",
+    "blue-guesser": "Blue guesser",
+}
 _DUET_FLAGS = ("tokens", "no_cap", "ban_covered")
 _KEPT_IN_A_SAVE = ("game", "track", "seed", "words", "seat", "rules", "time_limit", *_DUET_FLAGS)
 
@@ -74,17 +80,19 @@ def play_game(flags: Flags) -> None:
         if saved and not flags.demo and not flags.policy:
             policies = [seated.policy for seated in saved.seats.values() if seated.policy]
             settings = replace(settings, policy=policies[0] if policies else None)
+        track = settings.track
+        settings = replace(settings, track="auto")  # the game itself settles it
         warnings: list[str] = []
         ours = Edamame(settings, "stand-in" if flags.demo else Edamame.name, warn=warnings.append)
-        match = _restore(saved, ours) if saved else _start(flags, ours)
+        match = _restore(saved, ours) if saved else _start(flags, ours, track)
         if settings.lexicon:
             load_lexicon(settings.lexicon)  # here a bad setting is an error, not a fallback
         _play(match, file, warnings, _notice(settings, match, demo=flags.demo))
 
 
 def _play(match: Match, file: SaveFile | None, warnings: list[str], notice: str) -> None:
-    seats = [seat for seat, player in match.players.items() if isinstance(player, Person)]
-    narrator = Narrator(console(), match.record.start, seats)
+    seats = match.record.people
+    narrator = Narrator(console(), match.record, seats)
 
     def pass_on_warnings() -> None:
         for warning in dict.fromkeys(warnings):
@@ -134,7 +142,7 @@ def _settings(flags: Flags) -> Iterator[Settings]:
         yield settings
 
 
-def _start(flags: Flags, ours: Edamame) -> Match:
+def _start(flags: Flags, ours: Edamame, usual_track: str) -> Match:
     drawn = "demo" if flags.demo else random.SystemRandom().randrange(100_000)
     seed = normal_seed(drawn if flags.seed is None else flags.seed)
     pool = None if flags.words is None else read_pool(Path(flags.words))
@@ -146,13 +154,13 @@ def _start(flags: Flags, ours: Edamame) -> Match:
             seed, pool, rules=DuetRules(tokens, not flags.no_cap, flags.ban_covered)
         )
         side = flags.choice("seat", "AB")
-        taken = [seat for seat in DUET_SEATS if side_of(seat) == side]
+        taken = [seat for seat in game.seats if side_of(seat) == side]
     else:
         flags.refuse(_DUET_FLAGS, "is for Duet; add --game duet")
         name = flags.choice("seat", _SEAT_NAMES)
         taken = [_SEAT_NAMES[name]] if name else []
         blue = any(side_of(seat) == "Blue" for seat in taken)
-        usual = "two-team" if blue else ours.settings.track
+        usual = "two-team" if blue else usual_track
         track = flags.choice("track", ("single-team", "two-team")) or usual
         if blue and track != "two-team":
             raise InputError("Blue plays on the two-team track only.")
@@ -161,23 +169,15 @@ def _start(flags: Flags, ours: Edamame) -> Match:
     if limit is None and not taken:
         limit = Judge.time_limit
     judge = Judge(limit, ours.settings.rules)
-    return Match(game, _players(game, taken, ours), seed=seed, judge=judge)
+    return Match(game, seat_people(game, taken, ours), seed=seed, judge=judge)
 
 
 def _restore(saved: Record, ours: Edamame) -> Match:
-    taken = [seat for seat, seated in saved.seats.items() if seated.kind == "person"]
-    return Match.restore(saved, _players(saved.start, taken, ours))
-
-
-def _players(game: Game, taken: list[str], ours: Edamame) -> dict[str, Player]:
-    if isinstance(game, ClassicGame):
-        ours = replace(ours, settings=replace(ours.settings, track=game.mode))
-    seats = DUET_SEATS if isinstance(game, DuetGame) else CLASSIC_SEATS
-    return {seat: Person() if seat in taken else ours for seat in seats}
+    return Match.restore(saved, seat_people(saved.start, saved.people, ours))
 
 
 def _notice(settings: Settings, match: Match, *, demo: bool) -> str:
-    policy = policy_for(settings, duet=match.game.mode == "duet")
+    policy = policy_for(settings, duet=match.game.cooperative)
     if demo:
         script = " By script, the primary slips in turns 2 and 3, and hangs in turn 4."
         return (
@@ -201,7 +201,7 @@ def _notice(settings: Settings, match: Match, *, demo: bool) -> str:
 
 
 def _briefing(seat: str, game: Game) -> str:
-    if isinstance(game, DuetGame):
+    if game.cooperative:
         return (
             f"You are player {side_of(seat)}. Give clues for the agents on your side of the key."
             " Your guesses are judged on your partner's side, which you cannot see."

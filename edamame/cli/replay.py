@@ -38,8 +38,7 @@ def replay(
         raise InputError("Give --game or --seed, not both.")
     number, remark = (game, "") if game else _choose(file, seed)
     record = load_record(file, number)
-    people = [seat for seat, seated in record.seats.items() if seated.kind == "person"]
-    narrator = Narrator(console(), record.start, [] if record.over or reveal else people)
+    narrator = Narrator(console(), record, () if record.over or reveal else record.people)
     narrator.introduce(record)
     if remark:
         narrator.say(remark, "yellow")
@@ -77,7 +76,7 @@ def _line_up(record: "Record") -> dict[str, str]:
     for seat, seated in record.seats.items():
         side, _, job = seat.partition(" ")
         policy = f" ({seated.policy})" if seated.policy not in ("", seated.name) else ""
-        if (record.game.mode, side) != ("single-team", "Blue"):
+        if record.game.plays(side):
             sides.setdefault(side, []).append(f"{job} {seated.name}{policy}")
     return {side: ", ".join(names) for side, names in sides.items()}
 

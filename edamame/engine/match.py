@@ -11,25 +11,15 @@ from fallback.errors import InputError
 from fallback.legality import ClueCheck, check_clue
 
 from ..agents.policies import POLICIES, Policy, policy_for
+from ..game.base import Game
 from ..game.classic import ClassicGame
-from ..game.duet import DuetGame, partner_of
 from ..game.moves import IllegalMove, find_card, require_phase
 from ..trace import Pick, Trace
 from .callbacks import Callbacks
 from .host import describe
 from .judge import Breach, Judge, without_secrets
-from .players import (
-    CLASSIC_SEATS,
-    DUET_SEATS,
-    Edamame,
-    Outsider,
-    Person,
-    Player,
-    ViewPlayer,
-    job_of,
-    side_of,
-)
-from .record import Foul, Game, Move, Record, Seated, apply_move, seats_to_move
+from .players import Edamame, Outsider, Person, Player, ViewPlayer, job_of, side_of
+from .record import Foul, Move, Record, Seated, apply_move
 
 _DEFAULT_JUDGE = Judge()
 
@@ -71,17 +61,12 @@ class Match:
         return self.record.over
 
     @property
-    def to_move(self) -> tuple[str, ...]:
-        """The seats that may move: one, or up to two in sudden death."""
-        return () if self.over else seats_to_move(self.game)
-
-    @property
     def person_to_move(self) -> str | None:
-        return next((s for s in self.to_move if isinstance(self.players[s], Person)), None)
+        return next((s for s in self.record.to_move if isinstance(self.players[s], Person)), None)
 
     @property
     def ai_to_move(self) -> tuple[str, ...]:
-        return tuple(s for s in self.to_move if not isinstance(self.players[s], Person))
+        return tuple(s for s in self.record.to_move if not isinstance(self.players[s], Person))
 
     def run(self) -> Record:
         """Play until the game is over, or a person may move."""
@@ -144,7 +129,7 @@ class Match:
 
     def play_lexicon_clue(self) -> Move:
         trace = self.hint()
-        return self._play(_clue_move(self.to_move[0], trace, trace.seconds))
+        return self._play(_clue_move(self.record.to_move[0], trace, trace.seconds))
 
     def give_clue(self, clue: str, number: int) -> Move:
         seat = self._require_person("clue")
@@ -167,7 +152,7 @@ class Match:
     def pass_turn(self) -> Move:
         """Duet only. The codemaster to move, person or AI, gives no clue and spends a token."""
         self._require_phase("clue")
-        return self._play(Move(self.to_move[0], "pass"))
+        return self._play(Move(self.record.to_move[0], "pass"))
 
     def close(self) -> None:
         """Hand back any child processes. The end of the game does this too."""
@@ -189,14 +174,16 @@ class Match:
         if breach.move:
             self._play(breach.move)
         reason, name = without_secrets(str(breach)), self.players[seat].name
-        foul = Foul(seat, name, self.record.seed, breach.kind, reason, _plays(seat, self.game))
+        foul = Foul(
+            seat, name, self.record.seed, breach.kind, reason, self.game.plays(side_of(seat))
+        )
         self.record = replace(self.record, fouls=(*self.record.fouls, foul))
         if self.over:
             self.close()
 
     def _seat_the_callbacks(self) -> None:
         game = self.game
-        if isinstance(game, DuetGame):
+        if not isinstance(game, ClassicGame):
             return
         if self._callbacks:
             self._callbacks.follow(game, self.record.moves)
@@ -208,7 +195,7 @@ class Match:
                 try:
                     if constructing:
                         callbacks.construct(seat, player, self.record.seed)
-                    elif _plays(seat, game):
+                    elif game.plays(side_of(seat)):
                         callbacks.show_board(seat)
                 except Breach as breach:
                     self._call_foul(seat, breach)
@@ -260,8 +247,7 @@ class Match:
 
     def _sudden_pick(self, seat: str) -> Pick:
         game = self.game
-        assert isinstance(game, DuetGame)
-        cards = game.guessable(partner_of(side_of(seat)))
+        cards = game.guessable(game.teammate(side_of(seat)))
         plans = [m.trace for m in self.record.moves if (m.seat, m.kind) == (seat, "plan")]
         pick = _first_open(plans[-1] if plans else None, cards)
         if pick is None:
@@ -291,7 +277,7 @@ class Match:
 
     def _adviser(self) -> Any:
         """Our codemaster, with the settings of the nearest seat that has any."""
-        seats = (*self.to_move, *self.players)
+        seats = (*self.record.to_move, *self.players)
         ours = next((p for p in map(self.players.get, seats) if isinstance(p, Edamame)), Edamame())
         settings = replace(ours.settings, rules=self.judge.rules)
         return replace(ours, settings=settings).agent("codemaster", self.game.mode)
@@ -313,26 +299,22 @@ class Match:
 
 
 def _fill_seats(game: Game, players: Mapping[str, Player]) -> dict[str, Player]:
-    seats = DUET_SEATS if isinstance(game, DuetGame) else CLASSIC_SEATS
+    seats = game.seats
     # The framework constructs Blue on the single-team track too.
-    stand_ins = {s: s.replace("Blue", "Red") for s in seats if not _plays(s, game)}
+    stand_ins = {s: s.replace("Blue", "Red") for s in seats if not game.plays(side_of(s))}
     filled = {seat: players.get(seat) or players.get(stand_ins.get(seat, "")) for seat in seats}
     if None in filled.values() or not set(players) <= set(seats):
         raise InputError(f"The seats of this game are {', '.join(seats)}.")
     for player in filled.values():
-        if isinstance(game, DuetGame) and isinstance(player, Outsider):
+        if game.cooperative and isinstance(player, Outsider):
             raise InputError(f"{player.name} is written for the framework, which has no Duet.")
     return {seat: player for seat, player in filled.items() if player}
-
-
-def _plays(seat: str, game: Game) -> bool:
-    return not (isinstance(game, ClassicGame) and game.single_team and side_of(seat) == "Blue")
 
 
 def _seated(player: Player, game: Game) -> Seated:
     if isinstance(player, Edamame):
         return Seated(
-            player.name, "edamame", policy_for(player.settings, duet=game.mode == "duet").name
+            player.name, "edamame", policy_for(player.settings, duet=game.cooperative).name
         )
     return Seated(player.name, "person" if isinstance(player, Person) else "other")
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Union
 
+from ..game.base import Game
 from ..llm.model import Connect
 from ..settings import Settings
 from ..warn import Warn, warn
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
 Job = Literal["codemaster", "guesser"]
 
 JOBS: tuple[Job, ...] = ("codemaster", "guesser")
-CLASSIC_SEATS = ("Red codemaster", "Red guesser", "Blue codemaster", "Blue guesser")
-DUET_SEATS = ("A codemaster", "A guesser", "B codemaster", "B guesser")
 
 
 def side_of(seat: str) -> str:
@@ -81,3 +80,7 @@ class ViewPlayer:
 
 
 Player = Union[Person, Edamame, Outsider, ViewPlayer]
+
+
+def seat_people(game: Game, taken: Collection[str], others: Player) -> dict[str, Player]:
+    return {seat: Person() if seat in taken else others for seat in game.seats}

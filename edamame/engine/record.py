@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, Literal, Union
+from typing import Any, Literal
 
+from ..game.base import Game
 from ..game.classic import LOSS_SCORE, ClassicGame, other_team
 from ..game.duet import DuetGame
 from ..game.moves import IllegalMove
@@ -15,7 +16,6 @@ from .players import job_of, side_of
 FORMAT = "edamame-game"
 VERSION = 1
 
-Game = Union[ClassicGame, DuetGame]
 FoulKind = Literal[
     "crash",
     "exit",
@@ -96,6 +96,14 @@ class Record:
         return self.game.phase == "over" or self.forfeit is not None
 
     @property
+    def to_move(self) -> tuple[str, ...]:
+        return () if self.over else self.game.to_move
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return tuple(seat for seat, seated in self.seats.items() if seated.kind == "person")
+
+    @property
     def doubts(self) -> tuple[Move, ...]:
         return tuple(move for move in self.moves if move.doubt)
 
@@ -109,6 +117,7 @@ class Record:
             winner = other_team(side_of(forfeit.seat)) if forfeit else game.winner
             score = LOSS_SCORE if forfeit and game.single_team else game.score
             return Result(ending, winner == "Red", winner, score, len(game.turns), rejected)
+        assert isinstance(game, DuetGame)
         clued = {word for trace in traces if trace.clue for word in trace.targets}
         left = {*game.agents_left("A"), *game.agents_left("B")}
         return Result(
@@ -131,17 +140,13 @@ class Record:
             yield move, game
 
     def to_json(self) -> dict[str, Any]:
-        start = self.start
-        board: dict[str, Any] = {"mode": start.mode, "words": start.words}
-        if isinstance(start, DuetGame):
-            board.update(keys=dict(start.keys), duet=asdict(start.rules), first=start.side)
-        else:
-            board.update(key=start.key)
         return {
             "format": FORMAT,
             "version": VERSION,
             "seed": self.seed,
-            **board,
+            "mode": self.start.mode,
+            "words": self.start.words,
+            **self.start.layout(),
             "rules": self.rules,
             "time_limit": self.time_limit,
             "seats": {seat: asdict(seated) for seat, seated in self.seats.items()},
@@ -151,30 +156,16 @@ class Record:
         }
 
 
-def seats_to_move(game: Game) -> tuple[str, ...]:
-    if game.phase == "clue":
-        return (f"{game.side} codemaster",)
-    if isinstance(game, DuetGame):
-        return tuple(f"{player} guesser" for player in game.guessers())
-    return (f"{game.side} guesser",) if game.phase == "guess" else ()
-
-
 def apply_move(game: Game, move: Move) -> Game:
-    if move.seat not in seats_to_move(game):
+    if move.seat not in game.to_move:
         raise IllegalMove(f"It is not the {move.seat}'s move.")
     if move.kind == "clue":
         return game.give_clue(move.word, move.number)
-    if move.kind == "guess" and isinstance(game, DuetGame):
-        return game.guess(move.word, side_of(move.seat))
     if move.kind == "guess":
-        return game.guess(move.word)
+        return game.guess(move.word, side_of(move.seat))
     if move.kind == "stop":
         return game.stop()
-    if move.kind == "pass" and isinstance(game, DuetGame):
-        return game.pass_turn()
-    if move.kind == "pass":
-        raise IllegalMove("Only Duet lets a player pass.")
-    return game
+    return game.pass_turn() if move.kind == "pass" else game
 
 
 def was_rejected(attempt: Attempt) -> bool:

@@ -16,13 +16,13 @@ from fallback.errors import InputError
 from ..files.atomic import write_atomically
 from ..files.text import read_text
 from ..files.versions import check_version
+from ..game.base import Game
 from ..game.classic import CARD_COUNTS, ClassicGame
 from ..game.duet import KEY_TABLE, PLAYERS, DuetGame, DuetRules
 from ..game.moves import BOARD_SIZE, Guess, IllegalMove
 from ..game.views import Mode
 from ..trace import Trace
-from .players import CLASSIC_SEATS, DUET_SEATS
-from .record import FORMAT, VERSION, Foul, Game, Move, Record, Seated, apply_move
+from .record import FORMAT, VERSION, Foul, Move, Record, Seated, apply_move
 
 _LONGEST_HEADER = 1_000_000
 
@@ -101,6 +101,8 @@ def parse_record(data: object) -> Record:
     check_version(data.get("version"), VERSION, "The record")
     stored = _validated(_Stored, data)
     start = game = _start(stored)
+    if not {foul.seat for foul in stored.fouls} <= set(stored.seats) == set(start.seats):
+        raise InputError(f"The record is damaged: its seats are not those of {stored.mode}.")
     for number, move in enumerate(stored.moves, 1):
         try:
             game = apply_move(game, move)
@@ -129,9 +131,6 @@ def _validated(shape: type[_Shape], data: object) -> _Shape:
 
 
 def _start(stored: _Stored) -> Game:
-    seats = set(DUET_SEATS if stored.mode == "duet" else CLASSIC_SEATS)
-    if set(stored.seats) != seats or not {foul.seat for foul in stored.fouls} <= seats:
-        raise InputError(f"The record is damaged: its seats are not those of {stored.mode}.")
     if not len(stored.words) == len(set(stored.words)) == BOARD_SIZE:
         raise InputError(f"The record is damaged: a board has {BOARD_SIZE} different words.")
     if stored.mode != "duet" and Counter(stored.key) == CARD_COUNTS:

@@ -13,7 +13,7 @@ from ..engine.callbacks import Callbacks
 from ..engine.isolation import require_loadable
 from ..engine.judge import Breach, Judge, without_secrets
 from ..engine.match import Match
-from ..engine.players import CLASSIC_SEATS, JOBS, Edamame, Job, Outsider, Player, job_of, side_of
+from ..engine.players import JOBS, Edamame, Job, Outsider, Player, job_of, side_of
 from ..engine.record import Move
 from ..game.classic import ClassicGame
 from ..settings import Settings
@@ -109,13 +109,13 @@ def _try(situation: Situation, job: Job, player: Outsider, judge: Judge) -> Find
 
 def _whole_game(name: str, entry: EntryClasses, team: str, judge: Judge) -> Finding:
     others = Edamame(Settings(policy=KEYLESS.name))
+    game = ClassicGame.deal(_SEED, single_team=team == "Red")
     # The single-team track constructs Blue too, and an entry may well be named for both.
     sides = ("Red", "Blue") if team == "Red" else ("Blue",)
     players: dict[str, Player] = {
         seat: entry.get(job_of(seat), others) if side_of(seat) in sides else others
-        for seat in CLASSIC_SEATS
+        for seat in game.seats
     }
-    game = ClassicGame.deal(_SEED, single_team=team == "Red")
     record = Match(game, players, seed=_SEED, judge=judge).run()
     fouls = [f for f in record.fouls if players[f.seat] is not others]
     moves = [move for move in record.moves if players[move.seat] is not others]

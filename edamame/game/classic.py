@@ -5,20 +5,10 @@ from __future__ import annotations
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
-from .moves import (
-    BOARD_SIZE,
-    Guess,
-    IllegalMove,
-    Phase,
-    Turn,
-    find_card,
-    guesses_spent,
-    require_a_guess,
-    require_phase,
-    with_guess,
-)
+from .base import Game
+from .moves import BOARD_SIZE, Guess, IllegalMove, Phase, Turn, find_card, require_phase, with_guess
 from .pool import default_pool, normal_seed, require_enough_words
 from .views import CardGroup, ClueView, GuessView, Mode, PastTurn, Role
 
@@ -60,14 +50,16 @@ def count_cards(team: str, visible: Sequence[str], covered_kinds: Sequence[str])
 
 
 @dataclass(frozen=True)
-class ClassicGame:
-    """One moment of a game. Each move returns the next; a clue's legality is the judge's job."""
+class ClassicGame(Game):
+    sides = ("Red", "Blue")
+    kinds = tuple(CARD_COUNTS)
+    cooperative = False
 
     words: tuple[str, ...]
     key: tuple[str, ...]
     single_team: bool = True
     turns: tuple[Turn, ...] = ()
-    side: str = "Red"  # the team to move
+    side: str = "Red"
     phase: Phase = "clue"
     winner: str | None = None
     ending: Literal["all found", "assassin"] | None = None
@@ -94,25 +86,32 @@ class ClassicGame:
         return {guess.word: guess.kind for turn in self.turns for guess in turn.guesses}
 
     @property
-    def visible(self) -> tuple[str, ...]:
-        covered = self.covered
-        return tuple(word for word in self.words if word not in covered)
-
-    @property
     def score(self) -> int | None:
         """The single-team score of a finished game: clues given, or 25 for a loss."""
         if not self.single_team or self.winner is None:
             return None
         return len(self.turns) if self.winner == "Red" else LOSS_SCORE
 
+    def plays(self, side: str) -> bool:
+        return side == "Red" or not self.single_team
+
+    def key_of(self, side: str) -> tuple[str, ...]:
+        return self.key
+
+    def layout(self) -> dict[str, Any]:
+        return {"key": self.key}
+
+    def position(self) -> dict[str, Any]:
+        left = {team: self.left(team) for team in self.sides}
+        return {"covered": self.covered, "left": left, "clues": len(self.turns)}
+
+    def standing(self) -> str:
+        return f"{self.left('Red')} red, {self.left('Blue')} blue left"
+
     def left(self, kind: str) -> int:
         return self.key.count(kind) - list(self.covered.values()).count(kind)
 
-    def give_clue(self, clue: str, number: int) -> ClassicGame:
-        require_phase(self.phase, "clue")
-        return replace(self, turns=(*self.turns, Turn(self.side, clue, number)), phase="guess")
-
-    def guess(self, word: str) -> ClassicGame:
+    def guess(self, word: str, player: str | None = None) -> ClassicGame:
         require_phase(self.phase, "guess")
         card = find_card(word, self.visible)
         if card is None:
@@ -123,23 +122,16 @@ class ClassicGame:
             return replace(game, phase="over", winner=other_team(self.side), ending="assassin")
         if kind != "Civilian" and game.left(kind) == 0:
             return replace(game, phase="over", winner=kind, ending="all found")
-        if kind != self.side or guesses_spent(game.turns[-1]):
+        if kind != self.side or game.guesses_left == 0:
             return game._next_turn()
         return game
 
-    def stop(self) -> ClassicGame:
-        require_phase(self.phase, "guess")
-        require_a_guess(self.turns[-1])
-        return self._next_turn()
-
     def clue_view(self) -> ClueView:
-        """What the codemaster of the team to move sees."""
         kinds = dict(zip(self.words, self.key))
         key = {word: role_for(self.side, kinds[word]) for word in self.visible}
         return ClueView(self.mode, key, past_turns(self.side, self.turns))
 
-    def guess_view(self) -> GuessView:
-        """What the guesser of the team to move saw when the present clue was given."""
+    def guess_view(self, player: str | None = None) -> GuessView:
         require_phase(self.phase, "guess")
         before = replace(self, turns=self.turns[:-1])
         return GuessView(

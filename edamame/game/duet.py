@@ -5,21 +5,13 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, TypeVar
 
-from .moves import (
-    BOARD_SIZE,
-    Guess,
-    IllegalMove,
-    Phase,
-    Turn,
-    find_card,
-    guesses_spent,
-    require_a_guess,
-    require_phase,
-    with_guess,
-)
+from fallback.text import count_of
+
+from .base import Game
+from .moves import BOARD_SIZE, Guess, IllegalMove, Phase, Turn, find_card, require_phase, with_guess
 from .pool import default_pool, normal_seed, require_enough_words
 from .views import CardGroup, ClueView, GuessView, Mode, PastTurn, Role, Timer
 
@@ -54,15 +46,17 @@ class DuetRules:
 
 
 @dataclass(frozen=True)
-class DuetGame:
-    """One moment of a game. Each move returns the next; a clue's legality is the judge's job."""
+class DuetGame(Game):
+    sides = PLAYERS
+    kinds = tuple(KEY_TABLE)
+    cooperative = True
 
     words: tuple[str, ...]
     keys: Mapping[str, tuple[str, ...]]  # each player's side
     rules: DuetRules
     tokens: int
     turns: tuple[Turn, ...] = ()
-    side: str = "A"  # who gives, or gave, this turn's clue
+    side: str = "A"
     phase: Phase = "clue"
     ending: Literal["all found", "assassin", "sudden death miss"] | None = None
 
@@ -105,13 +99,37 @@ class DuetGame:
         return frozenset(guess.word for guess in guesses if guess.kind == "Agent")
 
     @property
-    def visible(self) -> tuple[str, ...]:
-        """Uncovered cards. A bystander in both directions is covered, as at the table."""
-        covered = self.found | (self.bystanders("A") & self.bystanders("B"))
-        return tuple(word for word in self.words if word not in covered)
+    def covered(self) -> Mapping[str, str]:
+        """A bystander in both directions is covered, as at the table."""
+        covered = dict.fromkeys(self.bystanders("A") & self.bystanders("B"), "Bystander")
+        return dict(sorted({**covered, **dict.fromkeys(self.found, "Agent")}.items()))
+
+    @property
+    def capped(self) -> bool:
+        return self.rules.capped
+
+    def teammate(self, side: str) -> str:
+        return partner_of(side)
+
+    def key_of(self, side: str) -> tuple[str, ...]:
+        return self.keys[side]
+
+    def layout(self) -> dict[str, Any]:
+        return {"keys": dict(self.keys), "duet": asdict(self.rules), "first": self.side}
+
+    def position(self) -> dict[str, Any]:
+        return {
+            "covered": self.covered,
+            "bystanders": {side: sorted(self.bystanders(side) - self.found) for side in PLAYERS},
+            "tokens": self.tokens,
+            "found": len(self.found),
+        }
+
+    def standing(self) -> str:
+        tokens = f", {count_of(self.tokens, 'token')}" if self.tokens else ""
+        return f"{count_of(AGENTS - len(self.found), 'agent')}{tokens} left"
 
     def bystanders(self, side: str) -> frozenset[str]:
-        """The cards marked as bystanders on this player's side."""
         return frozenset(w for w, kind in self._revealed(side).items() if kind == "Bystander")
 
     def agents_left(self, side: str) -> tuple[str, ...]:
@@ -119,28 +137,13 @@ class DuetGame:
         kinds = zip(self.words, self.keys[side])
         return tuple(word for word, kind in kinds if kind == "Agent" and word not in found)
 
-    def guessable(self, side: str) -> tuple[str, ...]:
-        """The cards that may still be guessed against this player's side."""
-        gone = self.found | self.bystanders(side)
-        return tuple(word for word in self.words if word not in gone)
-
     def guessers(self) -> tuple[str, ...]:
-        """Who may guess now. In sudden death, each player whose partner still has agents."""
+        """In sudden death, each player whose partner still has agents."""
         if self.phase == "sudden death":
             return tuple(player for player in PLAYERS if self.agents_left(partner_of(player)))
-        return (partner_of(self.side),) if self.phase == "guess" else ()
-
-    def give_clue(self, clue: str, number: int) -> DuetGame:
-        require_phase(self.phase, "clue")
-        return replace(self, turns=(*self.turns, Turn(self.side, clue, number)), phase="guess")
-
-    def pass_turn(self) -> DuetGame:
-        """Give no clue. It costs a token like any other turn."""
-        require_phase(self.phase, "clue")
-        return replace(self, turns=(*self.turns, Turn(self.side, None, 0)))._next_turn()
+        return super().guessers()
 
     def guess(self, word: str, player: str | None = None) -> DuetGame:
-        """`player` is the guesser. It is needed only when either could guess."""
         side = partner_of(self._guesser(player))
         card = find_card(word, self.guessable(side))
         if card is None:
@@ -157,18 +160,11 @@ class DuetGame:
             return game._end("all found")
         if sudden:
             return game if guess.kind == "Agent" else game._end("sudden death miss")
-        spent = self.rules.capped and guesses_spent(game.turns[-1])
-        if guess.kind == "Bystander" or spent or not game.agents_left(side):
+        if guess.kind == "Bystander" or game.guesses_left == 0 or not game.agents_left(side):
             return game._next_turn()
         return game
 
-    def stop(self) -> DuetGame:
-        require_phase(self.phase, "guess")
-        require_a_guess(self.turns[-1])
-        return self._next_turn()
-
     def clue_view(self) -> ClueView:
-        """What the player to give a clue sees: their own side, and nothing of the other."""
         kinds = dict(zip(self.words, self.keys[self.side]))
         key = {word: _ROLE[kinds[word]] for word in self.guessable(self.side)}
         in_sight = self.words if self.rules.ban_covered else self.visible
@@ -176,7 +172,6 @@ class DuetGame:
         return ClueView("duet", key, self._history(self.side), also_visible, self._timer(self.side))
 
     def guess_view(self, player: str | None = None) -> GuessView:
-        """What the guesser saw when the present clue was given, or sees in sudden death."""
         guesser = self._guesser(player)
         side = partner_of(guesser)
         sudden = self.phase == "sudden death"

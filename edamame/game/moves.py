@@ -30,14 +30,12 @@ class Turn:
     number: int
     guesses: tuple[Guess, ...] = ()
 
+    def is_hit(self, kind: str) -> bool:
+        return kind in (self.side, "Agent")
+
 
 def with_guess(turns: tuple[Turn, ...], guess: Guess) -> tuple[Turn, ...]:
     return (*turns[:-1], replace(turns[-1], guesses=(*turns[-1].guesses, guess)))
-
-
-def guesses_spent(turn: Turn) -> bool:
-    """A clue for n allows n + 1 guesses. A number below 1 lifts the cap."""
-    return turn.number >= 1 and len(turn.guesses) > turn.number
 
 
 def find_card(word: str, cards: Iterable[str]) -> str | None:
@@ -62,8 +60,3 @@ def require_phase(phase: Phase, *allowed: Phase) -> None:
                 "over": "The game is over.",
             }[phase]
         )
-
-
-def require_a_guess(turn: Turn) -> None:
-    if not turn.guesses:
-        raise IllegalMove("Make at least one guess before you stop.")

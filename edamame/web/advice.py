@@ -20,7 +20,6 @@ from ..agents.policies import KEYLESS
 from ..engine.match import Match
 from ..engine.players import side_of
 from ..files.words import split_words
-from ..game.duet import DuetGame
 from ..game.moves import BOARD_SIZE
 from ..gates.panel import board_of
 from ..settings import Settings
@@ -73,7 +72,7 @@ def hints(match: Match, settings: Settings) -> dict[str, Any]:
         view, lexical = game.clue_view(), LexicalPlayer(settings)
         return {"clues": list(map(asdict, lexical.clues(view, lexical.stakes(view), _HINTS)))}
     player = side_of(match.person_to_move or "")
-    seen = game.guess_view(player) if isinstance(game, DuetGame) else game.guess_view()
+    seen = game.guess_view(player)
     made = {guess.word for guess in game.turns[-1].guesses} if game.phase == "guess" else set()
     picks = GuesserAgent(replace(settings, policy=KEYLESS.name)).plan(seen).picks
     left = [{"word": p.word, "confidence": p.confidence} for p in picks if p.word not in made]

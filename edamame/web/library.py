@@ -10,7 +10,7 @@ from fallback.errors import InputError
 
 from ..engine.judge import Judge
 from ..engine.match import Match
-from ..engine.players import Edamame
+from ..engine.players import Edamame, seat_people
 from ..engine.record import Record
 from ..engine.record_file import parse_record, stored_games
 from ..game.pool import normal_seed
@@ -70,9 +70,10 @@ class Library:
             "wordlist_digest": words.digest if words else "",
         }
         setup = setup.model_copy(update=settled)
+        game = setup.deal(words.words if words else None)
         match = Match(
-            setup.deal(words.words if words else None),
-            setup.players(Edamame(Settings(policy=setup.policy))),
+            game,
+            seat_people(game, setup.own_seats, Edamame(Settings(policy=setup.policy))),
             seed=normal_seed(setup.seed),
             judge=Judge(None, setup.rules),
         )

@@ -8,8 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
 
-from ..engine.players import CLASSIC_SEATS, DUET_SEATS, Person, Player
-from ..engine.record import Game
+from ..game.base import Game
 from ..game.classic import ClassicGame
 from ..game.duet import DuetGame, DuetRules
 from ..game.pool import default_pool
@@ -57,10 +56,6 @@ class Setup(BaseModel):
             return ClassicGame.deal(self.seed, pool, single_team=self.table == "solo")
         rules = DuetRules(self.tokens, self.capped, self.ban_covered)
         return DuetGame.deal(self.seed, pool, rules=rules, first=self.first)
-
-    def players(self, ai: Player) -> dict[str, Player]:
-        seats = DUET_SEATS if self.duet else CLASSIC_SEATS
-        return {seat: Person() if seat in self.own_seats else ai for seat in seats}
 
 
 def random_seed() -> str:

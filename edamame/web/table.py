@@ -14,9 +14,10 @@ from fallback.errors import InputError
 
 from ..agents.policies import KEYLESS
 from ..engine.match import Match
-from ..engine.players import Edamame
+from ..engine.players import Edamame, seat_people
 from ..engine.record import Record
 from ..engine.record_file import parse_record
+from ..engine.sight import Sight
 from ..game.moves import IllegalMove
 from ..settings import Settings
 from ..trace import Pick, Usage
@@ -65,7 +66,7 @@ class State:
             record = parse_record(stored.record)
         except InputError as error:
             raise InputError(f"{path}: {str(error).rstrip('.')}") from None
-        if stored.setup.duet != (record.game.mode == "duet"):
+        if stored.setup.duet != record.game.cooperative:
             raise InputError(f"{path} is damaged: its setup is for another game")
         return cls(stored.setup, record, stored.moves_made, stored.offer, stored.referee)
 
@@ -126,7 +127,9 @@ class Table:
         connect = progress.connect(settings) if progress else None
         # A warning can quote the key card, and the terminal may be in a guesser's sight.
         ai = Edamame(settings, connect=connect, warn=lambda message: None)
-        return Match.restore(state.record, state.setup.players(ai))
+        return Match.restore(
+            state.record, seat_people(state.record.start, state.setup.own_seats, ai)
+        )
 
     def start(self, move: MoveRequest) -> Future[None]:
         """Play a move on a thread of its own, so that a slow model holds up no other game."""
@@ -149,7 +152,7 @@ class Table:
             self._path.unlink(missing_ok=True)
 
     def _open_actions(self, match: Match) -> tuple[tuple[Action, ...], str]:
-        own, offer = _person_actions(match), self._state.offer
+        own, offer = Sight(match.record, self._state.setup.own_seats).actions, self._state.offer
         if not match.ai_to_move:
             return own, ""
         if offer:
@@ -160,10 +163,7 @@ class Table:
             return ("offline",), f"{cause} Enter a key in the model settings, or go on without."
         if self._failure:
             return ("retry",), self._failure
-        if match.record.moves and match.record.moves[-1].kind == "give up":
-            choices: tuple[Action, ...] = ("retry", "lexicon", "pass")
-            return choices if self._state.setup.duet else choices[:2], ""
-        return (*own, "advance"), ""
+        return own if "retry" in own else (*own, "advance"), ""
 
     def _work(self, move: MoveRequest, done: Future[None]) -> None:
         problem: Exception | None = None
@@ -215,12 +215,3 @@ class Table:
         except FileNotFoundError:
             raise Refusal(404, "There is no such game. It may have been deleted.") from None
         return status.st_mtime_ns, status.st_size
-
-
-def _person_actions(match: Match) -> tuple[Action, ...]:
-    game = match.game
-    if not match.person_to_move:
-        return ()
-    if game.phase == "clue":
-        return ("clue", "pass") if game.mode == "duet" else ("clue",)
-    return ("guess", "stop") if game.phase == "guess" and game.turns[-1].guesses else ("guess",)

@@ -64,7 +64,8 @@ def test_the_report_and_its_plot_keep_names_as_text(turns, tmp_path):
 def test_it_says_what_it_could_not_measure(tmp_path):
     path = tmp_path / "few.csv"
     path.write_text("words,clue,guesses\nwhale|piano,ocean,whale\nwhale|piano,ocean,ship")
-    shown = edamame("backtest", path, "--skip-bad-rows").out
+    _, out, err = edamame("backtest", path, "--skip-bad-rows")
+    shown = out + err
     for part in ("line 3", "Scorers: not measured", "Assassin screen: not measured"):
         assert part in shown
     assert re.search(

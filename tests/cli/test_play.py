@@ -47,7 +47,8 @@ def test_a_person_in_duet_sees_the_partners_confidence_before_it_guesses():
     card = DuetGame.deal("rhino").words[0]
     shown = edamame("play", *flags, typed=f"{card} 1\n/pass\n/quit\n").out
     assert "Refused" in shown and "B's side of the key" not in shown
-    assert "% sure (calibrated)" in shown
+    [offer] = [line for line in shown.splitlines() if "% sure of its next guess" in line]
+    assert not any(word in offer for word in DuetGame.deal("rhino").words)
 
 
 @pytest.mark.parametrize(

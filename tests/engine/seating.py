@@ -1,6 +1,8 @@
 """Short ways to seat players in a test."""
 
-from edamame.engine.players import CLASSIC_SEATS, DUET_SEATS, Edamame, job_of
+from edamame.engine.players import Edamame, job_of
+from edamame.game.classic import ClassicGame
+from edamame.game.duet import DuetGame
 
 
 def in_process(agent_class, name=""):
@@ -15,5 +17,5 @@ def in_process(agent_class, name=""):
 
 def seat_all(codemaster, guesser, *, duet=False):
     """The same pair on both sides."""
-    seats = DUET_SEATS if duet else CLASSIC_SEATS
+    seats = (DuetGame if duet else ClassicGame).deal(0).seats
     return {seat: codemaster if job_of(seat) == "codemaster" else guesser for seat in seats}

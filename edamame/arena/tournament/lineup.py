@@ -13,7 +13,7 @@ from fallback.errors import InputError
 
 from ... import __version__
 from ...engine.judge import Judge
-from ...engine.record import Game
+from ...game.base import Game
 from ...game.classic import ClassicGame, other_team
 from ...game.duet import DuetGame, DuetRules
 from ...game.pool import default_pool

@@ -10,7 +10,7 @@ from typing import Any
 from ...engine.players import JOBS, Job, job_of, side_of
 from ...engine.record import Record, Result
 from ...game.classic import LOSS_SCORE
-from ...game.duet import AGENTS, DuetGame, partner_of
+from ...game.duet import AGENTS, DuetGame
 from ...game.moves import Turn
 from ...stats import mean, percentile, proportion
 from ...trace import Decision, Trace, Usage
@@ -130,9 +130,8 @@ class Conduct:
         for foul in record.fouls:
             if foul.kind == "timeout" and side_of(foul.seat) == side:
                 self._seats[job_of(foul.seat)].add_times([record.time_limit or 0])
-        key_side = partner_of(side) if isinstance(record.game, DuetGame) else side
         for past in record.game.turns:
-            if past.side == key_side:
+            if past.side == record.game.teammate(side):
                 self._add_guesses(past)
 
     def to_json(self, prices: Prices) -> dict[str, Any]:
@@ -162,7 +161,7 @@ class Conduct:
             elif place > turn.number >= 1:
                 position = "bonus"
             self._guesses[position] += 1
-            self._hits[position] += guess.kind in (turn.side, "Agent")
+            self._hits[position] += turn.is_hit(guess.kind)
 
 
 class _Seat:

@@ -1,0 +1,143 @@
+"""A game in a player's words. Nothing here quotes a clue that was not played, or an unseen card."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fallback.text import count_of
+
+from ..agents.policies import POLICIES, Policy
+from ..game.base import Game
+from ..game.duet import AGENTS
+from ..trace import Pick, Trace
+from .players import job_of, side_of
+from .record import Foul, Move
+from .sight import Sight
+
+_GAMES = {"duet": "Duet", "single-team": "Classic, one team", "two-team": "Classic, two teams"}
+
+
+class Outcome(NamedTuple):
+    won: bool
+    title: str
+    detail: str
+
+
+def title(sight: Sight) -> str:
+    game = sight.record.game
+    if not sight.own or game.cooperative:
+        return _GAMES[game.mode]
+    rival = next(side for side in game.sides if side != side_of(sight.own[0]))
+    company = f"against {rival}" if game.plays(rival) else "solo"
+    return f"{job_of(sight.own[0]).capitalize()}, {company}"
+
+
+def name_of(seat: str, sight: Sight) -> str:
+    if seat in sight.own:
+        return "You"
+    if sight.record.game.cooperative:
+        return "Your partner" if sight.own else f"Player {side_of(seat)}"
+    if sight.own and side_of(seat) == side_of(sight.own[0]):
+        return "Your codemaster" if job_of(seat) == "codemaster" else "Your teammate"
+    return seat
+
+
+def key_title(game: Game, side: str) -> str:
+    finder = game.teammate(side)
+    return "The key" if finder == side else f"{side}'s side of the key: what {finder} must find"
+
+
+def headline(sight: Sight) -> str:
+    record = sight.record
+    if record.over:
+        return f"{outcome(sight).title}. Here is the key."
+    if record.game.phase == "sudden death":
+        return "Sudden death: any miss loses"
+    cluing = record.game.phase == "clue"
+    if sight.seat_to_move:
+        return "Your turn: give a clue" if cluing else "Your turn: guess"
+    return f"{name_of(record.to_move[0], sight)} is {'thinking' if cluing else 'guessing'}"
+
+
+def outcome(sight: Sight) -> Outcome:
+    result, game = sight.record.result, sight.record.game
+    if not sight.record.over:
+        return Outcome(False, "Unfinished", f"The game stops here, with {game.standing()}.")
+    won = result.winner == side_of(sight.own[0]) if sight.own and result.winner else result.won
+    if sight.own:
+        verdict = "You won" if won else "You lost"
+    elif result.winner is None:
+        verdict = "They won" if won else "They lost"
+    else:
+        verdict = f"{result.winner} wins" if game.plays(result.winner) else "Red loses"
+    details = [_cause(sight)]
+    if result.score is not None:
+        details.append(f"Score {result.score}; lower is better.")
+    if result.agents_found is not None and not won:
+        details.append(f"{result.agents_found} of {AGENTS} agents found.")
+    return Outcome(won, verdict, " ".join(details))
+
+
+def _cause(sight: Sight) -> str:
+    result = sight.record.result
+    if foul := sight.record.forfeit:
+        return f"{name_of(foul.seat, sight)} fouled ({foul.kind}): {foul.reason}"
+    last = sight.record.moves[-1]
+    guessed = f"{name_of(last.seat, sight)} guessed {last.word}"
+    if result.ending == "assassin":
+        return f"{guessed}: the assassin."
+    if result.ending == "sudden death miss":
+        return f"{guessed}, a bystander, in sudden death."
+    when = "sudden death" if result.sudden_death else count_of(result.turns, "turn")
+    if result.winner:
+        return f"Every {result.winner.lower()} card is covered, in {when}."
+    return f"All {AGENTS} agents were found, in {when}."
+
+
+def foul_line(foul: Foul) -> str:
+    return f"{foul.seat} ({foul.player}), {foul.kind}: {foul.reason}"
+
+
+def whose_figure(pick: Pick) -> str:
+    return "the lexicon's estimate" if pick.calibrated else "the model's own figure"
+
+
+def partner_offer(pick: Pick) -> str:
+    """The confidence without the card: the player's side of the key would say if it is right."""
+    return f"Your partner is {pick.confidence:.0%} sure of its next guess ({whose_figure(pick)})."
+
+
+def notices(moves: Sequence[Move]) -> list[str]:
+    notices, gave_up = [], False
+    for move in moves:
+        if move.doubt:
+            notices.append(f"Allowed, but in doubt: {move.doubt}")
+        if move.trace:
+            notices.append(notice(move.trace))
+            if gave_up and move.kind == "clue" and move.trace.source == "lexicon":
+                notices.append("The lexicon played instead.")
+        gave_up = move.kind == "give up"
+    return list(dict.fromkeys(filter(None, notices)))
+
+
+def notice(trace: Trace) -> str:
+    """What went wrong, and what played instead. `Trace.fallback` would give the key away."""
+    causes = [f"{a.model or a.source}: {a.fault}" for a in trace.attempts if a.fault]
+    passed_over = trace.source == "backup" and POLICIES.get(trace.policy, Policy).prefers_primary
+    rejected = sum(
+        bool(attempt.decision and attempt.decision.verdict == "reject")
+        for attempt in trace.attempts
+        if attempt.source not in (trace.source, "lexicon")
+    )
+    if rejected and (trace.fallback or passed_over):
+        causes.append(f"the gate rejected {count_of(rejected, 'clue')}")
+    why = "; ".join(dict.fromkeys(causes)) or "no model answered in time"
+    if trace.source == "none":
+        return f"No clue passed ({why})."
+    if trace.source == "last resort":
+        return "The lexicon is unavailable, so the last resort played. Reinstall Edamame."
+    if trace.fallback or passed_over:
+        player = "backup model" if passed_over else trace.source
+        return f"The {player} {'guessed' if trace.seat == 'guesser' else 'played'} instead ({why})."
+    return f"A request failed on the way ({why})." if causes else ""
