@@ -16,7 +16,15 @@ from .search import Position, SearchOptions, Suggestion, choose, search
 from .stakes import Board, Stakes
 from .text import fold
 
-__all__ = ["ClassicScorer", "Explanation", "clue_scores", "explain", "suggest", "word_notes"]
+__all__ = [
+    "ClassicScorer",
+    "Explanation",
+    "appraise_clue",
+    "clue_scores",
+    "explain",
+    "suggest",
+    "word_notes",
+]
 
 _ROLES = ("own", "opponent", "neutral", "assassin")
 _CLUES_AT_ONCE = 512
@@ -83,6 +91,19 @@ def suggest(
         chosen = choose(_classic_ranking(board, classic, options, lexicon), board.words, options)
         return [_with_odds(suggestion, board, lexicon) for suggestion in chosen]
     return search(board, _table_stakes(board, risk), options, lexicon)
+
+
+def appraise_clue(
+    clue: str, number: int, board: Board, *, risk: float = 0.5, lexicon: Lexicon | None = None
+) -> Suggestion:
+    """A person's own clue, scored as a suggestion is. Its legality is not checked."""
+    _check_board(board)
+    _check_options(board, SearchOptions(), risk)
+    mixture = readings(clue, board.words, lexicon=lexicon or load_lexicon())
+    odds = appraise(mixture, board, _table_stakes(board, risk), number)[-1]
+    return Suggestion(
+        clue, number, odds.targets, odds.value, odds.assassin_chance, odds.expected_hits
+    )
 
 
 def explain(suggestion: Suggestion, board: Board, lexicon: Lexicon | None = None) -> Explanation:

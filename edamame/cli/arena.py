@@ -14,12 +14,13 @@ import typer
 from fallback.errors import InputError
 
 from ..game.duet import DuetRules
-from ..game.pool import default_pool, read_pool
+from ..game.pool import default_pool
 from ..settings import load_settings
 from ..warn import Warn
 from .options import BanCoveredFlag, NoCapFlag, TokensFlag, choice, option, switch
 from .report import CsvFlag, HtmlFlag, JsonFlag, Output, PriceFlag, note
 from .terminal import error_console, plain
+from .word_file import COLUMN_HELP, read_pool
 
 if TYPE_CHECKING:
     from ..arena.tournament.contestants import PlayerParser
@@ -41,6 +42,7 @@ def arena(
     game: Annotated[str, option("classic (default) or duet.", "NAME")] = "classic",
     track: Annotated[Optional[str], option("single-team (default) or two-team.", "NAME")] = None,
     words: Annotated[Optional[Path], option("Your own word list.", "FILE")] = None,
+    words_column: Annotated[Optional[str], option(COLUMN_HELP, "NAME")] = None,
     rules: Annotated[
         Optional[str], option("Clue rules: strict (default) or table.", "NAME")
     ] = None,
@@ -138,7 +140,7 @@ def _tournament(flags: Mapping[str, Any]) -> "Tournament":
         baseline,
         company,
         stop_early=flags["stop_early"],
-        pool=read_pool(Path(flags["words"])) if flags["words"] else default_pool(),
+        pool=read_pool(flags["words"], flags["words_column"]) or default_pool(),
         duet=DuetRules(tokens, not flags["no_cap"], flags["ban_covered"]),
         judge=Judge(flags["time_limit"], rules),
         faults=Faults.parse(flags["faults"]) if flags["faults"] else None,

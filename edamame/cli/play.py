@@ -7,6 +7,7 @@ import typer
 
 from ..agents.policies import OFFERED
 from .options import BanCoveredFlag, NoCapFlag, TokensFlag, option, switch
+from .word_file import COLUMN_HELP
 
 _SEAT_HELP = "Join in: codemaster, guesser, blue-codemaster or blue-guesser. In Duet, A or B."
 
@@ -17,6 +18,7 @@ def play(
     track: Annotated[Optional[str], option("single-team (default) or two-team.", "NAME")] = None,
     seed: Annotated[Optional[str], option("Any text. Same seed, same board.", "TEXT")] = None,
     words: Annotated[Optional[Path], option("Your own word list.", "FILE")] = None,
+    words_column: Annotated[Optional[str], option(COLUMN_HELP, "NAME")] = None,
     policy: Annotated[Optional[str], option(f"{', '.join(OFFERED)}.", "NAME")] = None,
     demo: Annotated[
         bool, switch("--demo", "Show the race and the gate against a stand-in. Needs no key.")

@@ -21,7 +21,7 @@ from ..engine.record import Record
 from ..game.base import Game
 from ..game.classic import ClassicGame
 from ..game.duet import DuetGame, DuetRules
-from ..game.pool import normal_seed, read_pool
+from ..game.pool import normal_seed
 from ..settings import Settings, load_settings
 from ..warn import warn
 from .narrator import Narrator
@@ -29,6 +29,7 @@ from .options import choice
 from .play_loop import TerminalGame
 from .saving import SaveFile, unfinished_game
 from .terminal import console
+from .word_file import read_pool
 
 _SEAT_NAMES = {
     "codemaster": "Red codemaster",
@@ -37,7 +38,17 @@ _SEAT_NAMES = {
     "blue-guesser": "Blue guesser",
 }
 _DUET_FLAGS = ("tokens", "no_cap", "ban_covered")
-_KEPT_IN_A_SAVE = ("game", "track", "seed", "words", "seat", "rules", "time_limit", *_DUET_FLAGS)
+_KEPT_IN_A_SAVE = (
+    "game",
+    "track",
+    "seed",
+    "words",
+    "words_column",
+    "seat",
+    "rules",
+    "time_limit",
+    *_DUET_FLAGS,
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,7 @@ class Flags:
     track: str | None
     seed: str | None
     words: str | None
+    words_column: str | None
     policy: str | None
     demo: bool
     seat: str | None
@@ -145,7 +157,7 @@ def _settings(flags: Flags) -> Iterator[Settings]:
 def _start(flags: Flags, ours: Edamame, usual_track: str) -> Match:
     drawn = "demo" if flags.demo else random.SystemRandom().randrange(100_000)
     seed = normal_seed(drawn if flags.seed is None else flags.seed)
-    pool = None if flags.words is None else read_pool(Path(flags.words))
+    pool = read_pool(flags.words, flags.words_column)
     game: Game
     if flags.choice("game", ("classic", "duet")) == "duet":
         flags.refuse(["track"], "is for the classic game, not Duet")

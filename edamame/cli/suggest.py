@@ -1,20 +1,21 @@
 """`edamame suggest`: ranked clues for a person who is the codemaster at a real table."""
 
 import json
+import re
 from dataclasses import asdict
 from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Optional
 
 import typer
-from rich import box
-from rich.table import Table
-from rich.text import Text
 
 from fallback.errors import InputError
 from fallback.stakes import Board
+from fallback.text import fold
 
-from ..files.words import read_words, split_words
+from ..files.board import read_board, require_board_size
+from ..files.roles import TEAMS
+from ..files.words import split_words
 from .advisor_options import (
     ClassicFlag,
     JsonFlag,
@@ -24,16 +25,16 @@ from .advisor_options import (
     classic_scorer,
     refuse_a_clash,
 )
-from .board_file import read_board
-from .options import option
+from .options import choice, option
+from .suggest_view import advice_table
 from .terminal import console, error_console, plain
+from .word_file import COLUMN_HELP, read_word_file
 
 if TYPE_CHECKING:
-    from fallback.advisor import Explanation
+    from fallback.lexicon import Lexicon
     from fallback.search import Suggestion
 
 _RISKS = {"cautious": 0.0, "balanced": 0.5, "bold": 1.0}
-_ROLE_STYLES = {"opponent": "blue", "neutral": "yellow", "assassin": "bold red"}
 _QUALITY_MEANS = {
     Scorer.expected: "Quality is the own cards a clue should find, less the cost of its risks.",
     Scorer.classic: "Quality is similarity times coefficient, summed over the close cards.",
@@ -63,6 +64,15 @@ def suggest(
     opponent: Annotated[_Words, _words("The other team's cards.", "Board")] = None,
     neutral: Annotated[_Words, _words("The bystanders.", "Board")] = None,
     assassin: Annotated[_Words, _words("The assassin, or Duet's three.", "Board")] = None,
+    team: Annotated[
+        Optional[str], option("red or blue: your team, in a file that uses them.", "NAME", "Board")
+    ] = None,
+    column: Annotated[
+        Optional[str], option("The file's column of cards: its header or number.", "NAME", "Board")
+    ] = None,
+    test: Annotated[
+        Optional[str], option('Judge a clue of your own, such as "ocean 2".', "CLUE")
+    ] = None,
     targets: Annotated[_Words, _words("Give clues for just these own cards.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", help="How many clues to list.")] = 10,
     max_number: Annotated[
@@ -75,6 +85,7 @@ def suggest(
     ban_file: Annotated[
         Optional[Path], typer.Option(metavar="FILE", show_default=False, help="More words to ban.")
     ] = None,
+    ban_column: Annotated[Optional[str], option(COLUMN_HELP, "NAME")] = None,
     names: Annotated[bool, typer.Option(help="Allow names as clues.")] = True,
     rules: Annotated[
         Rules, typer.Option(help="strict also bans a clue that is spelled inside a card.")
@@ -90,49 +101,62 @@ def suggest(
 
     Example: edamame suggest --own "whale, ship, ice cream" --opponent piano --assassin shark
     """
-    from fallback import advisor
-
     flags = {"own": own, "opponent": opponent, "neutral": neutral, "assassin": assassin}
-    board = _board(files or [], flags)
+    board = _board(files or [], flags, team and choice("--team", team, TEAMS), column)
+    banned = _split("ban", ban)
+    if ban_file:
+        banned += read_word_file(ban_file, ban_column, "--ban-column")
+    elif ban_column:
+        raise InputError("--ban-column needs --ban-file")
     scorer = scorer or (Scorer.classic if classic else Scorer.expected)
     refuse_a_clash(scorer, classic)
     if scorer is Scorer.classic and risk != "balanced":
         raise InputError("the classic scorer has no --risk; set its coefficients with --classic")
+    if test is not None and (targets or scorer is Scorer.classic):
+        raise InputError("--test cannot go with --targets or the classic scorer")
+
+    from fallback import advisor  # only once the input is known to be good, since it takes a while
+
     lexicon = chosen_lexicon(lexicon_path)
-    suggestions = advisor.suggest(
-        **asdict(board),
-        limit=limit,
-        risk=_risk(risk),
-        max_number=max_number,
-        targets=_split("targets", targets),
-        scorer=classic_scorer(classic or ()) if scorer is Scorer.classic else scorer.value,
-        banned=[*_split("ban", ban), *(read_words(ban_file) if ban_file else ())],
-        names=names,
-        rules=rules.value,
-        lexicon=lexicon,
-    )
+    if test is not None:
+        suggestions, notes = _tested(test, board, _risk(risk), rules.value, lexicon)
+    else:
+        suggestions = advisor.suggest(
+            **asdict(board),
+            limit=limit,
+            risk=_risk(risk),
+            max_number=max_number,
+            targets=_split("targets", targets),
+            scorer=classic_scorer(classic or ()) if scorer is Scorer.classic else scorer.value,
+            banned=banned,
+            names=names,
+            rules=rules.value,
+            lexicon=lexicon,
+        )
+        notes = [] if suggestions else ["No legal clue fits these options."]
     advice = [(found, advisor.explain(found, board, lexicon)) for found in suggestions]
-    notes = advisor.word_notes(board.words, lexicon)
-    if any(len(word.split()) > 2 and not lexicon.knows(word) for word in board.words):
-        notes.append("Cards are separated by commas, not by spaces.")
-    if not suggestions:
-        notes.append("No legal clue fits these options.")
+    notes = [*_board_notes(board, lexicon), *notes]
 
     if as_json:
         rows = [{**asdict(found), **asdict(why)} for found, why in advice]
         document = {"format": "edamame-suggestions", "version": 1, "scorer": scorer.value}
-        typer.echo(json.dumps({**document, "suggestions": rows, "notes": notes}, indent=2))
+        results = {"assassin_marked": bool(board.assassin), "suggestions": rows, "notes": notes}
+        typer.echo(json.dumps({**document, **results}, indent=2))
     elif advice:
-        console().print(_table(advice))
-        legend = "Danger is the wrong card most likely to be guessed first. Assassin is the chance"
-        console().print(
-            f"{_QUALITY_MEANS[scorer]} {legend} of hitting it in the turn.", style="dim"
+        console().print(advice_table(advice, with_assassin=bool(board.assassin)))
+        legend = (
+            f"{_QUALITY_MEANS[scorer]} Danger is the wrong card most likely to be guessed first."
         )
+        if board.assassin:
+            legend += " Assassin is the chance of hitting it in the turn."
+        console().print(legend, style="dim")
     for note in notes:
         error_console().print(plain(f"Note: {note}", "yellow"), soft_wrap=True)
 
 
-def _board(files: list[Path], flags: dict[str, _Words]) -> Board:
+def _board(
+    files: list[Path], flags: dict[str, _Words], team: Optional[str], column: Optional[str]
+) -> Board:
     if len(files) > 1 or (files and any(flags.values()) and not files[0].expanduser().exists()):
         raise InputError(
             f"{str(files[-1])!r} is neither a flag's value nor the one board file; "
@@ -140,9 +164,53 @@ def _board(files: list[Path], flags: dict[str, _Words]) -> Board:
         )
     if not files and not any(flags.values()):
         raise InputError('give a board file, or your cards as --own "whale, ship"')
-    in_file = read_board(files[0]) if files else {}
-    cards = {role: [*in_file.get(role, ()), *_split(role, flags[role])] for role in flags}
-    return Board(**{role: tuple(split_words(",".join(cards[role]))) for role in cards})
+    cards = {role: _split(role, flags[role]) for role in flags}
+    if files:
+        reading = read_board(files[0], team, column)
+        error_console().print(plain(f"{files[0]}: {reading.summary}"), soft_wrap=True)
+        cards = {role: [*reading.cards[role], *cards[role]] for role in cards}
+    elif team or column:
+        raise InputError("--team and --column are for a board file")
+    board = Board(**{role: tuple(dict.fromkeys(cards[role])) for role in cards})
+    require_board_size(len(board.words))
+    return board
+
+
+def _board_notes(board: Board, lexicon: "Lexicon") -> list[str]:
+    from fallback import advisor, barely_known
+
+    notes = advisor.word_notes(board.words, lexicon)
+    if faint := barely_known(board.words, lexicon=lexicon):
+        notes.append(f"The lexicon barely knows {', '.join(faint)}. Judge their risk yourself.")
+    if any(len(word.split()) > 2 and not lexicon.knows(word) for word in board.words):
+        notes.append("Cards are separated by commas, not by spaces.")
+    spellings: dict[str, str] = {}
+    for word in board.words:
+        if (first := spellings.setdefault(fold(word), word)) != word:
+            notes.append(f"The lexicon ignores accents, so {first} and {word} count as one card.")
+    if not board.assassin:
+        notes.append("No assassin is marked, so these clues do not avoid it. Add --assassin WORD.")
+    return notes
+
+
+def _tested(
+    text: str, board: Board, risk: float, rules: str, lexicon: "Lexicon"
+) -> "tuple[list[Suggestion], list[str]]":
+    """The player's own clue with its odds, or with none and a note that says why."""
+    from fallback import advisor, barely_known, check_clue
+
+    given = re.fullmatch(r"\s*(\S.{0,59}?)[\s,:]+([0-9]{1,3})\s*", text)
+    if not given or not 1 <= int(given[2]) <= max(len(board.own), 1):
+        raise InputError(
+            f'--test needs a clue and a number from 1 to {len(board.own) or 1}, as in "ocean 1"'
+        )
+    clue = given[1].upper()
+    found = advisor.appraise_clue(clue, int(given[2]), board, risk=risk, lexicon=lexicon)
+    check = check_clue(clue, board.words, rules)
+    notes = [] if check.legal else [f"{clue} breaks the rules: {check.reason}"]
+    if barely_known([clue], lexicon=lexicon):
+        return [], [*notes, f"The lexicon cannot read {clue}, so it gives no odds for that clue."]
+    return [found], notes
 
 
 def _split(flag: str, values: _Words) -> list[str]:
@@ -157,40 +225,3 @@ def _risk(text: str) -> float:
         return float(_RISKS.get(text.strip().lower(), text))
     except ValueError:
         raise InputError(f"--risk must be {', '.join(_RISKS)} or 0 to 1, not {text!r}") from None
-
-
-def _table(advice: "list[tuple[Suggestion, Explanation]]") -> Table:
-    table = Table(box=box.HORIZONTALS, show_edge=False, show_lines=True, padding=(0, 1, 0, 0))
-    table.add_column("Clue", overflow="fold")
-    table.add_column("Targets, and why they fit", overflow="fold")
-    table.add_column("Quality", justify="right", no_wrap=True)
-    table.add_column("Danger", overflow="fold")
-    table.add_column("Assassin", justify="right", no_wrap=True)
-    for found, why in advice:
-        danger = Text("none", "dim")
-        if why.danger_role:
-            card = plain(why.danger, _ROLE_STYLES[why.danger_role])
-            danger = Text.assemble(card, f"\n{why.danger_role} {_percent(why.danger_chance)}")
-        table.add_row(
-            plain(f"{found.clue} {found.number}", "bold"),
-            _reasons(why.reasons),
-            f"{found.quality:.2f}",
-            danger,
-            _percent(found.assassin_chance),
-        )
-    return table
-
-
-def _reasons(reasons: dict[str, str]) -> Text:
-    """A line for each reason, after the targets that share it."""
-    lines = []
-    for reason in dict.fromkeys(reasons.values()):
-        targets = ", ".join(target for target in reasons if reasons[target] == reason)
-        lines.append(Text.assemble(plain(targets, "green"), plain(f": {reason}", "dim")))
-    return Text("\n").join(lines)
-
-
-def _percent(chance: float) -> str:
-    if 0 < chance < 0.001:
-        return "<0.1%"
-    return f"{chance:.1%}" if 0 < chance < 0.0995 else f"{chance:.0%}"

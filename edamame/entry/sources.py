@@ -12,7 +12,7 @@ _ROOT = Path(__file__).resolve().parents[2]
 # A wheel carries submission/ and the licence here; a checkout has them at its top.
 _IN_WHEEL = Path(__file__).with_name("submission")
 # Only commands read people's files, and that takes a library which the entry lacks.
-_LEFT_OUT = ("edamame/files/text.py", "edamame/files/words.py")
+_LEFT_OUT = ("edamame/files/text.py",)
 _ABSOLUTE_IMPORT = re.compile(rf"^( *from )(?=(?:{'|'.join(_PACKAGES)})[. ])", re.MULTILINE)
 
 

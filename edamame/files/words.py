@@ -1,80 +1,184 @@
-"""Read word lists as people save them."""
+"""Read a word list: the right reading, or a question."""
 
 from __future__ import annotations
 
-import csv
 import os
 import re
-import unicodedata
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from fallback.errors import InputError
-from fallback.text import fold
+from fallback.text import count_of
 
+from .cards import as_card, split_cards, split_words
+from .layout import Layout, lay_out
+from .table import (
+    CARD_HEADERS,
+    NOTE_HEADERS,
+    WEAK_CARD_HEADERS,
+    Row,
+    column_title,
+    find_column,
+    header_name,
+    is_numeric,
+    load_json,
+    object_rows,
+    some,
+)
 from .text import read_text
 
-MAX_WORD_FILE_BYTES = 5_000_000
-MAX_CARD_LENGTH = 40
-MAX_CARD_WORDS = 5
+__all__ = ["Column", "WordReading", "parse_word_list", "read_words", "split_cards", "split_words"]
 
-_AS_CSV = str.maketrans({";": ",", "\t": ",", "|": ",", "\u201c": '"', "\u201d": '"'})
-_LIST_MARKER = re.compile(r"^(?:[-*\u2022]|\d+[.)]) ")
-_CARD_PUNCTUATION = " -'\u2019.&!?/:+"
+MAX_WORD_FILE_BYTES = 5_000_000
+EVERY_COLUMN = "all"
+
+_BOARD = 25
+_GRID_WIDTH = 5
+_ROW_NUMBER = re.compile(r"^[(\[]?\d+(?:\s*[.):\]]\s*|\s+-\s+|-|\s+)(?=\S)")
+_TRAILING_COUNT = re.compile(r"\s+\(?\d+(?:\.\d+)?\)?$")
+
+
+@dataclass(frozen=True)
+class Column:
+    number: int
+    name: str
+    sample: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class WordReading:
+    words: tuple[str, ...] = ()
+    columns: tuple[Column, ...] = ()  # to choose from; none unless the list is a table
+    column: int | None = None  # the number of the one that was read; None for every cell
+    left_out: tuple[str, ...] = ()
+    question: str = ""  # why a column must be chosen; there are then no words
+
+    @property
+    def summary(self) -> str:
+        names = [column.name for column in self.columns]
+        place = " from every column" if self.columns else ""
+        if self.columns and self.column:
+            place = f" from {column_title(self.column - 1, names)}"
+        left_out = f" Left out: {'; '.join(self.left_out)}." if self.left_out else ""
+        return f"Read {count_of(len(self.words), 'word')} ({some(self.words)}){place}.{left_out}"
+
+
+def read_word_list(path: str | os.PathLike[str], column: str | None = None) -> WordReading:
+    text = read_text(path, max_bytes=MAX_WORD_FILE_BYTES)
+    try:
+        return parse_word_list(text, column)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def read_words(path: str | os.PathLike[str]) -> list[str]:
-    """The distinct cards in a word file, in upper case and in order."""
-    text = read_text(path, max_bytes=MAX_WORD_FILE_BYTES)
+    """The distinct cards in a word file that needs no choice of column."""
+    reading = read_word_list(path)
+    if reading.question:
+        raise InputError(f"{path}: {reading.question}")
+    return list(reading.words)
+
+
+def parse_word_list(text: str, column: str | None = None) -> WordReading:
+    """`column` is a header, a number from 1, or "all" for every cell."""
+    every = (column or "").strip().lower() == EVERY_COLUMN
+    if re.match(r'\s*(\{|\[\s*["\'{\[\]])', text):
+        layout = _json_layout(text)
+    else:
+        layout = lay_out(text, every_cell=every)
+    width, header = layout.width, layout.header
+    cells = [[row.cell(place) for row in layout.rows] for place in range(width)]
+    filled = [place for place in range(width) if any(cells[place])]
+    columns = tuple(
+        Column(place + 1, Row(0, header).cell(place), tuple(filter(None, cells[place]))[:3])
+        for place in (filled if len(filled) > 1 else ())
+    )
+    if column and not every:
+        chosen = [find_column(column, header, max(width, 1))]
+    elif len(filled) < 2:
+        chosen = filled
+    elif every:
+        chosen = [place for place in filled if not is_numeric(cells[place])] or filled
+    elif not (chosen := _card_columns(layout, cells, filled)):
+        choices = (f"{column_title(c.number - 1, header)} has {some(c.sample, 2)}" for c in columns)
+        question = f"which column holds the cards? {'; '.join(list(choices)[:6])}"
+        return WordReading(columns=columns, question=question)
+
+    reading = WordReading(columns=columns, column=chosen[0] + 1 if len(chosen) == 1 else None)
+    left_out = [*layout.left_out]
+    if others := [column_title(place, header) for place in filled if place not in chosen]:
+        left_out.append(some(others, 6))
+    found = [
+        (row.line, cell)
+        for row in layout.rows
+        for cell in (map(row.cell, chosen) if width else row.cells)
+        if cell
+    ]
     try:
-        words = split_words(text)
+        words = _cards(found, layout.unit, left_out)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    if not words:
-        raise InputError(f"{path}: holds no words")
-    return words
+        if not columns:
+            raise
+        return replace(reading, question=f"{error}; correct it, or choose another column")
+    return replace(reading, words=words, left_out=tuple(left_out))
 
 
-def split_words(text: str) -> list[str]:
-    """The distinct cards in `text`, in upper case and in order.
+def _card_columns(layout: Layout, cells: list[list[str]], filled: list[int]) -> list[int]:
+    """The one column of cards, or all those of a grid of cards; none if it is unclear."""
+    names = {place: header_name(Row(0, layout.header).cell(place)) for place in filled}
+    worded = [place for place in filled if not is_numeric(cells[place])]
+    for headers in (CARD_HEADERS, WEAK_CARD_HEADERS):
+        if named := [place for place in worded if names[place] in headers]:
+            return named if len(named) == 1 else []
+    likely = [
+        place for place in worded if names[place] not in NOTE_HEADERS and not _repeats(cells[place])
+    ]
+    # No one column of a short table could fill a board.
+    grid = len(layout.rows) < _BOARD or len(likely) >= _GRID_WIDTH
+    return likely if len(likely) == 1 or (grid and not layout.header) else []
 
-    Line ends, commas, semicolons and tabs separate cards. Spaces do not: a card can be two words.
-    Lines that start with # are comments.
-    """
-    cards: dict[str, str] = {}
-    lines = text.splitlines()
-    for number, line in enumerate(lines, 1):
+
+def _repeats(cells: list[str]) -> bool:
+    """A column of categories says the same few things."""
+    filled = list(filter(None, cells))
+    return len(filled) >= 4 and len(set(filled)) * 2 < len(filled)
+
+
+def _cards(found: list[tuple[int, str]], unit: str, left_out: list[str]) -> tuple[str, ...]:
+    # One card can be 7 UP or AREA 51. When most are like that, the numbers are no part of them.
+    for pattern, what in ((_ROW_NUMBER, "before"), (_TRAILING_COUNT, "after")):
+        if sum(bool(pattern.search(cell)) for _, cell in found) > max(2, len(found) * 0.6):
+            found = [(line, pattern.sub("", cell)) for line, cell in found]
+            left_out.append(f"the numbers {what} the words")
+    counts: Counter[str] = Counter()
+    for line, cell in found:
         try:
-            for card in filter(None, map(_card, _cells(line))):
-                cards.setdefault(fold(card), card)
-        except (InputError, csv.Error) as error:
-            raise InputError(f"line {number}: {error}" if len(lines) > 1 else str(error)) from None
-    return list(cards.values())
+            counts[as_card(cell)] += 1
+        except InputError as error:
+            raise InputError(f"{unit} {line}: {error}") from None
+    del counts[""]
+    if not counts:
+        raise InputError("holds no words")
+    if repeated := [card for card, count in counts.items() if count > 1]:
+        repeats = sum(counts.values()) - len(counts)
+        left_out.append(f"{count_of(repeats, 'repeat')} ({some(repeated)})")
+    return tuple(counts)
 
 
-def _cells(line: str) -> list[str]:
-    line = line.lstrip("\ufeff").strip()
-    if line.startswith("#") or re.fullmatch(r'"?sep=."?', line):  # the latter is Excel's hint
-        return []
-    return next(csv.reader([line.translate(_AS_CSV)], skipinitialspace=True), [])
-
-
-def _card(cell: str) -> str:
-    shown = "".join(c for c in cell if unicodedata.category(c) != "Cf").replace("_", " ")
-    card = _LIST_MARKER.sub("", " ".join(shown.split()))
-    if len(card) > 1 and card[0] in "'\u2018" and card[-1] in "'\u2019":
-        card = card[1:-1].strip()
-    card = unicodedata.normalize("NFC", card.upper())
-    problem = _problem(card) if card else None
-    if problem:
-        raise InputError(f"{cell.strip()[:MAX_CARD_LENGTH]!r} cannot be a card: {problem}")
-    return card
-
-
-def _problem(card: str) -> str | None:
-    if len(card) > MAX_CARD_LENGTH or len(card.split()) > MAX_CARD_WORDS:
-        return "it is too long; separate cards with commas or line ends"
-    if not any(c.isalnum() for c in card):
-        return "it has no letters"
-    for c in card:
-        if c not in _CARD_PUNCTUATION and unicodedata.category(c)[0] not in "LMN":
-            return f"it holds {c!r}"
-    return None
+def _json_layout(text: str) -> Layout:
+    data, left_out = load_json(text), []
+    if isinstance(data, dict):
+        lists = {name: value for name, value in data.items() if isinstance(value, list)}
+        if others := [repr(name) for name in data if name not in lists]:
+            left_out.append(f"the fields {some(others)}")
+        if len(lists) == 1:
+            (data,) = lists.values()
+        elif lists:
+            data = [dict(zip(lists, row)) for row in zip_longest(*lists.values())]
+    if isinstance(data, list) and data and all(isinstance(item, dict) for item in data):
+        header, *rows = object_rows(data)
+        return Layout(rows, len(header.cells), header.cells, left_out, "item")
+    if not isinstance(data, list) or not all(type(item) in (str, int) for item in data):
+        raise InputError('a JSON word list must be a list of words, such as ["whale", "ship"]')
+    return Layout([Row(n, [str(item)]) for n, item in enumerate(data, 1)], 1, [], left_out, "item")

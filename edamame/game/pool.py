@@ -17,14 +17,6 @@ def default_pool() -> tuple[str, ...]:
     return tuple(Path(__file__).with_name("words.txt").read_text("utf-8").splitlines())
 
 
-def read_pool(path: Path) -> tuple[str, ...]:
-    from ..files.words import read_words  # which a packed entry lacks
-
-    words = tuple(read_words(path))
-    require_enough_words(words, str(path))
-    return words
-
-
 def require_enough_words(pool: Sequence[str], name: str = "The word list") -> None:
     if len(set(pool)) != len(pool):
         raise InputError(f"{name} repeats a word.")

@@ -3,8 +3,7 @@ import re
 
 import pytest
 
-from edamame.cli.board_file import read_board
-from fallback import InputError, check_clue
+from fallback import check_clue
 from tests.cli.command import edamame
 
 FLAGS = ("--own", "whale, ship", "--own", "ice cream", "--opponent", "piano", "--assassin", "tiger")
@@ -65,6 +64,9 @@ def test_a_typo_is_named_with_its_fix():
         (("--own", "whale", "ship"), "'ship' is neither"),
         (("--own", "[red]whale"), "--own: .* cannot be a card"),
         (("--own", "whale", "--targets", "ship"), "target SHIP"),
+        (("--own", ",".join(f"w{n}" for n in range(101))), "at most 100 cards"),
+        (("--own", "whale", "--team", "red"), "for a board file"),
+        (("--own", "whale", "--test", "ocean"), "a clue and a number"),
         (("--own", "whale", "--risk", "wild"), "--risk must be"),
         (("--own", "whale", "--classic", "treshold=1"), "no setting 'treshold=1'"),
         (("--own", "whale", "--classic", "own"), "NAME=NUMBER"),
@@ -82,42 +84,38 @@ def test_a_file_and_flags_add_up(tmp_path):
     assert advice(path, "--assassin", "tiger") == advice(*FLAGS)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "own: whale, ship, ice cream\nopponent: piano\nneutral:\nassassin: tiger",
-        "# Friday\nOurs:\n whale\n ship\n ice cream\n\nOpponents: piano\nASSASSIN:\ntiger",
-        json.dumps(BOARD, indent=2),
-        "word,role\nwhale,own\nship,own\npiano,opponent\nice cream,own\ntiger,assassin",
-        "own;whale;ship;ice cream\nopponent;piano;;\nassassin;tiger;;",
-        'Friday\nOwn,Opponent,Neutral,Assassin\nwhale,piano,,tiger\nship,,,\n"ice cream",,,',
-        "word\trole\nwhale\town\nship\town\npiano\topponent\nice cream\town\ntiger\tassassin",
-        "No,Team,Card\n1,own,whale\n2,own,ship\n3,own,ice cream\n4,enemy,piano\n5,assassin,tiger",
-    ],
-    ids=["lines", "headings", "json", "card-rows", "role-rows", "columns", "tabs", "more-columns"],
-)
-def test_board_files(text, tmp_path):
-    path = tmp_path / "board"
-    path.write_text(text)
-    assert read_board(path) == BOARD
+def test_a_file_is_summed_up_and_a_team_is_chosen(tmp_path):
+    path = tmp_path / "board.csv"
+    path.write_text("Blue,Red,Assassin,Notes\nwhale,piano,tiger,Friday\nship,,,\nice cream,,,")
+    assert "--team red or --team blue" in edamame("suggest", path, code=2).err
+    run = edamame("suggest", path, "--team", "Blue", "--json")
+    assert "3 own, 1 opponent, 0 neutral and 1 assassin (TIGER). Left out: column 4" in run.err
+    assert json.loads(run.out)["suggestions"] == advice(*FLAGS)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "holds no cards"),
-        ("whale\nship", "line 1: 'whale' is not a kind of card"),
-        ("own: whale\nred: ship", "line 2: 'red' is not a kind of card"),
-        ("own: whale\nassassin\ntiger", "line 2 a heading"),
-        ("own: whale\nassassin tiger", "line 2 a heading"),
-        ("whale,onw\nship,own", "line 1: 'onw' is not a kind"),
-        ("word,role\nwhale,own\nship,onw", "line 3: 'onw' is not a kind"),
-        ('{"own": [1]}', "must be a list of words"),
-        ('{"own": ', "not valid JSON"),
-    ],
-)
-def test_bad_board_files(text, message, tmp_path):
-    path = tmp_path / "board"
-    path.write_text(text)
-    with pytest.raises(InputError, match=message):
-        read_board(path)
+def test_with_no_assassin_there_is_no_assassin_figure():
+    run = edamame("suggest", "--own", "whale", "--limit", 1)
+    assert "No assassin is marked" in run.err and "Assassin" not in run.out
+    assert "Assassin" in edamame("suggest", *FLAGS, "--limit", 1).out
+
+
+def test_barely_known_cards_are_named():
+    run = edamame("suggest", *FLAGS, "--neutral", "qzorblax, дом", "--limit", 1)
+    assert "barely knows QZORBLAX, ДОМ" in run.err
+
+
+def test_a_clue_of_ones_own():
+    (safe,), (fatal,) = (advice(*FLAGS, "--test", clue) for clue in ("ocean 2", "leopard 1"))
+    assert set(safe["targets"]) == {"WHALE", "SHIP"} and safe["assassin_chance"] < 0.2
+    assert fatal["danger"] == "TIGER" and fatal["assassin_chance"] > 0.5
+    assert "breaks the rules" in edamame("suggest", *FLAGS, "--test", "whales 1").err
+    unread = edamame("suggest", *FLAGS, "--test", "qzorblax 1")
+    assert "cannot read QZORBLAX" in unread.err and "%" not in unread.out
+
+
+def test_a_ban_file_with_columns(tmp_path):
+    best, path = advice(*FLAGS)[0]["clue"], tmp_path / "ban.csv"
+    path.write_text(f"English,German\n{best},Wort\nbasket,Korb\n")
+    assert "--ban-column" in edamame("suggest", *FLAGS, "--ban-file", path, code=2).err
+    rows = advice(*FLAGS, "--ban-file", path, "--ban-column", "english")
+    assert best not in [row["clue"] for row in rows]

@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
 from edamame.files.text import read_text
-from edamame.files.words import MAX_WORD_FILE_BYTES, read_words, split_words
+from edamame.files.words import MAX_WORD_FILE_BYTES, parse_word_list, read_words, split_words
 from fallback.errors import InputError
 from fallback.text import fold
 
@@ -24,7 +26,7 @@ def test_encodings_and_line_ends(encoding, line_end, tmp_path):
         "sep=;\nwhale;ice cream;café",
         "whale\tice_cream\tcafe\u0301",
         "\"whale\", 'ice cream', \u201ccafé\u201d",
-        "# my cards\n\n whale \n\nWHALE\nice\u00a0cream\ncafé\ncafe\n",
+        "# my cards\n\n whale \n\nWHALE\nice\u00a0cream\ncafé\nCafé\n",
         "1. whale\n- ice cream\n\u2022 café\u200b",
     ],
 )
@@ -57,6 +59,90 @@ def test_a_missing_file_and_a_folder(tmp_path):
         read_words(tmp_path / "absent.txt")
     with pytest.raises(InputError, match="it is a folder"):
         read_words(tmp_path)
+
+
+LISTED = (
+    "acorn badger cactus dagger easel falcon garlic hammock igloo jigsaw kettle lantern magnet"
+    " napkin oyster pebble quilt raft saddle teapot umbrella velvet walnut yacht zipper anvil"
+)
+WORDS = LISTED.split()
+POOL = tuple(map(str.upper, WORDS))
+
+
+def lines(row, top=""):
+    kinds = ("plant", "tool")
+    return top + "".join(
+        row.format(w=word, n=n, kind=kinds[n % 2]) + "\n" for n, word in enumerate(WORDS, 1)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        (lines("{w}"), ""),
+        (lines("{w},"), ""),
+        (lines("{w}", "Words\n"), "'Words'"),
+        (lines("{w}", "card\n"), "'card'"),
+        (lines("{w}", "Things\n"), "'Things'"),
+        (lines("{w}", "0\n"), "'0'"),
+        (lines("{w}", "camp list\n\n"), "'camp list'"),
+        (lines("{w},,", "Camp list,,\n,,\nword,,\n"), "'Camp list', 'word'"),
+        (lines("{w}", "Camp\n====\n"), "'Camp'"),
+        (lines("{w}", "[camp]\nOutdoors:\n"), "'camp', 'Outdoors'"),
+        ("Camp: " + ", ".join(WORDS), "'Camp'"),
+        (lines("{w}") + "Total: 26\n", "the total"),
+        (lines("{w}") + "acorn\n", "1 repeat (ACORN)"),
+        (lines("{n},{w}"), "column 1"),
+        (lines("{n},{w}", "#,Thing\n"), "the header"),
+        (lines("{n},{w}", ",0\n"), "the header"),
+        (lines('"{n}","{w}"', '"","x"\n'), "the header"),
+        (lines("{w},{kind}"), "column 2"),
+        (lines("{w},{kind}", "Ding,Art\n"), "the header"),
+        (lines("{kind};{w};{n},5", "Camp;;\n;;\nType;Word;Score\n"), "the title 'Camp'"),
+        (lines('{w},"a {w}, or\ntwo; see {n}"', "word,notes\n"), "column 2 (notes)"),
+        (lines("| {w} | {kind} |", "| Word | Kind |\n|---|---|\n"), "(Kind)"),
+        (lines("{w} - a sort of {kind}, number {n}"), "column 2"),
+        (lines("{w}: {kind}"), "column 2"),
+        (lines("{w} {n}"), "numbers after"),
+        *((lines(f"{{n}}{mark}{{w}}"), "") for mark in (".", ". ", ".\t", ")", " ", " - ", ": ")),
+        ("\n".join(", ".join(WORDS[n : n + 2]) for n in range(0, 26, 2)), ""),
+        ("\n".join(", ".join(WORDS[n : n + 5]) for n in range(0, 26, 5)), ""),
+        (json.dumps(WORDS), ""),
+        (json.dumps({"name": "Camp", "words": WORDS}), "'name'"),
+        (json.dumps([{"id": n, "word": word} for n, word in enumerate(WORDS)]), "(id)"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_only_the_cards_are_read(text, left_out):
+    reading = parse_word_list(text)
+    assert reading.words == POOL
+    assert left_out in reading.summary
+
+
+@pytest.mark.parametrize("card", ["CARD", "Paris", "7 UP", "1984", "PARAL·LEL", "BAT (ANIMAL)"])
+def test_odd_cards_stay(card):
+    assert parse_word_list("\n".join([card, *WORDS[:24]])).words[0] == card.upper()
+
+
+def test_accents_tell_cards_apart():
+    assert parse_word_list("rose\nrosé\nROSE\u0301").words == ("ROSE", "ROSÉ")
+
+
+@pytest.mark.parametrize("top", ["", "English,German\n"])
+def test_two_columns_of_words_are_a_question(top):
+    text = lines("{w},{w}chen", top)
+    reading = parse_word_list(text)
+    assert not reading.words and "which column" in reading.question
+    assert [column.sample[0] for column in reading.columns] == ["acorn", "acornchen"]
+    assert parse_word_list(text, "english" if top else "1").words == POOL
+    assert len(parse_word_list(text, "all").words) == 52
+    with pytest.raises(InputError, match="a number from 1 to 2"):
+        parse_word_list(text, "3")
+
+
+def test_an_open_quote_swallows_no_rows():
+    with pytest.raises(InputError, match="line 2: its quotes do not match"):
+        parse_word_list(lines("{w},fine", 'word,notes\nkite,"high\n'))
 
 
 def test_fold():

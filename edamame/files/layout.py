@@ -1,0 +1,188 @@
+"""Tell a word list's table from a typed list, and its cards from its titles and headers."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from fallback.errors import InputError
+
+from .cards import typed_cells
+from .table import (
+    CARD_HEADERS,
+    NOTE_HEADERS,
+    WEAK_CARD_HEADERS,
+    Row,
+    csv_rows,
+    header_name,
+    is_numeric,
+    some,
+)
+
+_BOARD = 25
+_MOST_TITLES = 5
+_MOST_COLUMNS = 100
+_LANGUAGES = {"english", "german", "french", "spanish", "italian", "dutch", "en", "de", "fr", "es"}
+_HEADERS = CARD_HEADERS | WEAK_CARD_HEADERS | NOTE_HEADERS | _LANGUAGES
+_TITLE = re.compile(r"\b(codenames?|words|word ?list|cards)\b|:$", re.IGNORECASE)
+_DEFINITION = re.compile(r"([^,;\t|]{0,50}?[^\W\d][^,;\t|]{0,50}?)(?: [-=\u2013\u2014] |: )(.*)")
+_HEADING = re.compile(r"\[(.+)\]$|([^:,;]+):(?:$|\s+(?=.*[,;]))")
+_TOTAL = re.compile(r"(?:grand )?(?:total|count)\W*\d[\d.,\s]*(?:words|cards|rows)?\W*", re.I)
+_UNDERLINE = re.compile(r"={3,}|-{4,}")
+
+
+class Layout(NamedTuple):
+    rows: list[Row]
+    width: int  # 0 for a typed list, whose cells form no columns
+    header: list[str]
+    left_out: list[str]
+    unit: str = "line"
+
+
+def lay_out(text: str, *, every_cell: bool = False) -> Layout:
+    """With `every_cell`, the first word of a plain list is a card whatever it looks like."""
+    if glossary := _glossary(text):
+        return glossary
+    try:
+        rows = csv_rows(text)
+    except InputError:
+        # A typed list may mix its separators, which is no CSV, but each line closes its quotes.
+        if any(line.count('"') % 2 for line in text.split("\n")):
+            raise
+        rows = []
+    return _table(rows) or _typed_list(text, every_cell)
+
+
+def _glossary(text: str) -> Layout | None:
+    """`otter - a river animal` on nearly every line."""
+    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1)]
+    lines = [(n, line) for n, line in lines if line and not line.startswith("#")]
+    defined = {n: found for n, line in lines if (found := _DEFINITION.match(line[:500]))}
+    if len(defined) < max(_BOARD, len(lines) * 0.9):
+        return None
+    rows = [Row(n, list(defined[n].groups()) if n in defined else [line]) for n, line in lines]
+    return Layout(rows, 2, ["word", "meaning"], [])
+
+
+def _table(rows: list[Row]) -> Layout | None:
+    if len(rows) < 2:
+        return None
+    left_out = []
+    # A title fills one cell. Where most rows do, it is told by the header below it.
+    wide = sum(len(row.filled) > 1 for row in rows) > len(rows) * 0.8
+    start = next((n for n, row in enumerate(rows[:_MOST_TITLES]) if _names_cards(row)), None)
+    if start is None or len(rows[start].cells) < 2:
+        start = next((n for n, r in enumerate(rows[:_MOST_TITLES]) if len(r.filled) > 1), 0) * wide
+        if start and _is_header(rows[start - 1], rows[start:]) and rows[start - 1].cell(0) == "":
+            start -= 1  # pandas leaves the header of its index empty
+    titles, (first, *body) = rows[:start], rows[start:]
+    if body and _TOTAL.fullmatch(" ".join(body[-1].filled)):
+        left_out.append(f"the total on line {body.pop().line}")
+    width, count = Counter(len(row.cells) for row in [first, *body]).most_common(1)[0]
+    named = len(first.cells) > 1 and _names_cards(first) and len(first.filled) > 1
+    if not body or not (named or (width > 1 and count > (len(body) + 1) * 0.8)):
+        return None
+    if not any(len(row.filled) > 1 for row in rows):
+        return None  # one column, with empty ones beside it
+    width = max(len(row.cells) for row in [first, *body])
+    if width > _MOST_COLUMNS:
+        raise InputError(f"a table may have {_MOST_COLUMNS} columns, and this has {width:,}")
+    if titles:
+        left_out.append(f"the title {some(repr(row.filled[0]) for row in titles)}")
+    if not _is_header(first, body):
+        return Layout([first, *body], width, [], left_out)
+    body = [row for row in body if row.cells != first.cells]  # files joined end to end
+    return Layout(body, width, first.cells, [*left_out, "the header"])
+
+
+def _names_cards(row: Row) -> bool:
+    names = [header_name(cell) for cell in row.filled]
+    known = sum(name in _HEADERS for name in names)
+    return (len(names) > 1 and known * 2 >= len(names) and not is_numeric(row.filled[:1])) or (
+        len(names) > 1 and not CARD_HEADERS.isdisjoint(names) and len(names) < 5 + known
+    )
+
+
+def _is_header(first: Row, body: list[Row]) -> bool:
+    for place, name in enumerate(first.cells):
+        below = [row.cell(place) for row in body[:200]]
+        if is_numeric(below) and all(below) and not any(map(str.isdigit, name)):
+            return True
+        if any(below) and is_numeric([name]) and not is_numeric(below) and name == "0":
+            return True
+    cards = [cell for row in body[:200] for cell in row.filled]
+    return _names_cards(first) or all(_stands_out(cell, cards) for cell in first.filled)
+
+
+def _stands_out(cell: str, cards: list[str]) -> bool:
+    """Is it alone in its use of capitals?"""
+    cased = [card for card in cards if card.lower() != card.upper()]
+    return len(cased) > 3 and any(
+        not style(cell) and cell.lower() != cell.upper() and all(map(style, cased))
+        for style in (str.islower, str.isupper)
+    )
+
+
+def _typed_list(text: str, every_cell: bool) -> Layout:
+    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1)]
+    lines = [(n, line) for n, line in lines if any(map(str.strip, _cells(n, line)))]
+
+    rows, headings = [], []
+    for number, line in lines:
+        if _UNDERLINE.fullmatch(line) and rows and len(rows[-1].cells) == 1:
+            headings += rows.pop().cells
+            continue
+        if heading := _HEADING.match(line):
+            headings.append(heading[1] or heading[2])
+            line = line[heading.end() :]
+        if cells := [cell.strip() for cell in _cells(number, line) if cell.strip()]:
+            rows.append(Row(number, cells))
+    left_out = [f"the heading {some(map(repr, headings))}"] if headings else []
+    if rows and not every_cell:
+        if _TOTAL.fullmatch(" ".join(rows[-1].cells)):
+            left_out.append(f"the total on line {rows.pop().line}")
+        if titles := [repr(row.cells[0]) for row in rows[: _count_titles(rows)]]:
+            left_out.append(f"the header {some(titles)}")
+            rows = rows[len(titles) :]
+    numbered = [row for row in rows if len(row.cells) > 1 and row.cells[0].rstrip(".)").isdigit()]
+    if len(numbered) > max(2, len(rows) * 0.6):
+        lines_numbered = {row.line for row in numbered}
+        rows = [Row(row.line, row.cells[row.line in lines_numbered :]) for row in rows]
+        left_out.append("the row numbers")
+    return Layout(rows, 0, [], left_out)
+
+
+def _count_titles(rows: list[Row]) -> int:
+    """How many lines at the top are no cards."""
+    top = next((n for n, row in enumerate(rows) if len(row.cells) > 1), len(rows))
+    for place in reversed(range(min(top, _MOST_TITLES, len(rows) - 1))):
+        cell, below = rows[place].cells[0], rows[place + 1 :]
+        name = header_name(cell)
+        cards = [card for row in below for card in row.cells]
+        # A blank line sets a title off, unless such lines also part the cards.
+        set_off = below[0].line > rows[place].line + 1 and (
+            below[-1].line - below[0].line == len(below) - 1
+        )
+        if name in CARD_HEADERS and (place == 0 or rows[place].line > rows[place - 1].line + 1):
+            return place + 1
+        if place == 0 and (cell == "0" or _TITLE.search(cell)) and not is_numeric(cards):
+            return 1
+        doubtful = name in WEAK_CARD_HEADERS or name == "x" or _stands_out(cell, cards)
+        # Such a line could be a card, and is one if the list needs it to fill a board.
+        if len(cards) >= _BOARD and (set_off or (place == 0 and doubtful)):
+            return place + 1
+        if place == 0 and len(cards) > 2 and not cell[0].isdigit() and _all_numbered(below):
+            return 1
+    return 0
+
+
+def _all_numbered(rows: list[Row]) -> bool:
+    return all(row.cells[0][0].isdigit() for row in rows)
+
+
+def _cells(number: int, line: str) -> list[str]:
+    try:
+        return typed_cells(line)
+    except InputError as error:
+        raise InputError(f"line {number}: {error}") from None
