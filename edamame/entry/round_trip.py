@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import Any
 
 from fallback.stakes import Board
@@ -35,17 +34,16 @@ def round_trip(settings: Settings, speaker: Speaker, board: Board) -> tuple[str,
     """What happened, and what to do about it; the second is empty when a reply came in time."""
     deadline = Deadline.after(min(speaker.timeout, settings.wall))
     notes = Notes()
-    answered: list[float] = []
 
     async def accept(speaker: Speaker, reply: object) -> None:
-        answered.append(deadline.elapsed)
+        return
 
-    async def ask(model: Model) -> None:
+    async def ask(model: Model) -> bool:
         session = Session(model, settings, deadline, notes)
-        await persist(session, speaker, _question(speaker, board), accept)
+        return await persist(session, speaker, _question(speaker, board), accept)
 
     try:
-        run_until(deadline, connect_openai(settings), ask)
+        answered = run_until(deadline, connect_openai(settings), ask)
     except Exception as error:
         # Its text is not shown, since it may quote a proxy's password.
         fix = "Check the proxy and certificate variables, and reinstall openai."
@@ -53,7 +51,7 @@ def round_trip(settings: Settings, speaker: Speaker, board: Board) -> tuple[str,
     faults = [attempt.fault for attempt in notes.attempts]
     if answered:
         retried = f", on a retry after: {faults[-1]}" if faults else ""
-        return f"answered in {answered[0]:.1f} s of its {speaker.timeout:g} s{retried}", ""
+        return f"answered in {deadline.elapsed:.1f} s of its {speaker.timeout:g} s{retried}", ""
     cause = faults[-1] if faults else "timed out"
     advice = notes.advice.get(cause) or _advice(cause)
     return cause, advice + (_offered(settings) if cause.startswith("unknown model") else "")
@@ -77,12 +75,10 @@ def _advice(cause: str) -> str:
 
 
 def _offered(settings: Settings) -> str:
-    names: list[str] = []
-
-    async def ask(model: Model) -> None:
-        names.extend(await list_models(settings))
-
-    with suppress(Fault):  # the list is only a hint
-        run_until(Deadline.after(_LISTING_SECONDS), connect_openai(settings), ask)
+    deadline = Deadline.after(_LISTING_SECONDS)
+    try:
+        names = run_until(deadline, connect_openai(settings), lambda _: list_models(settings)) or []
+    except Fault:
+        return ""  # the list is only a hint
     more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
     return f" The server offers {', '.join(names[:_MOST_NAMES])}{more}." if names else ""

@@ -12,6 +12,7 @@ from contextlib import asynccontextmanager
 from functools import cache, partial
 from typing import Any, Optional
 
+import anyio
 import openai
 from pydantic import BaseModel, Field, ValidationError
 
@@ -81,13 +82,8 @@ async def _connect(settings: Settings) -> AsyncIterator[Model]:
 @cache
 def _warm_up() -> None:
     """Open a client and ask nothing, so that the SDK's lazy imports are off the move clock."""
-
-    async def ask_nothing(_: Model) -> None:
-        return
-
-    run_until(
-        Deadline.after(30), partial(_connect, Settings(base_url="http://unused")), ask_nothing
-    )
+    connect = partial(_connect, Settings(base_url="http://unused"))
+    run_until(Deadline.after(30), connect, lambda _: anyio.sleep(0))
 
 
 def _client(settings: Settings) -> openai.AsyncOpenAI:

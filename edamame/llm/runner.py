@@ -6,8 +6,8 @@ import asyncio
 import socket
 import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
-from typing import Any
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
 
 import anyio
 
@@ -17,40 +17,36 @@ from .model import Connect, Model
 # Time for requests that end at the deadline to say so.
 _GRACE = 0.03
 
+_Result = TypeVar("_Result")
+
 
 def run_until(
-    deadline: Deadline, connect: Connect, work: Callable[[Model], Awaitable[None]]
-) -> None:
-    """Return when `work` ends or time is up, and raise what it raised.
+    deadline: Deadline, connect: Connect, work: Callable[[Model], Awaitable[_Result]]
+) -> _Result | None:
+    """What `work` returns or raises, or None when time is up first.
 
-    `work` must publish results as they arrive. It runs on a daemon thread, so this works inside
-    a running event loop, and neither a stuck request nor its teardown holds up the caller.
+    It runs on a daemon thread, so this works inside a running event loop, and neither a stuck
+    request nor its teardown holds up the caller.
     """
-    finished = threading.Event()
-    errors: list[BaseException] = []
+    outcome: Future[_Result | None] = Future()
 
     async def main() -> None:
         async with connect() as model:
             with anyio.move_on_after(deadline.left + _GRACE):
-                await work(model)
-            finished.set()
+                return outcome.set_result(await work(model))
+            outcome.set_result(None)
 
     def run() -> None:
         try:
             anyio.run(main, backend_options={"loop_factory": _Loop})
         except BaseException as error:
-            if not finished.is_set():
-                errors.append(error)
-        finally:
-            finished.set()
+            while getattr(error, "exceptions", None):  # a task group wraps the real cause
+                error = error.exceptions[0]  # type: ignore[attr-defined]
+            if not outcome.done():
+                outcome.set_exception(error)
 
     threading.Thread(target=run, name="edamame-decision", daemon=True).start()
-    finished.wait(deadline.left + _GRACE)
-    if errors:
-        error = errors[0]
-        while getattr(error, "exceptions", None):  # a task group wraps the real cause
-            error = error.exceptions[0]  # type: ignore[attr-defined]
-        raise error
+    return outcome.result() if wait([outcome], deadline.left + _GRACE).done else None
 
 
 class _Loop(asyncio.SelectorEventLoop):
