@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, astuple, dataclass
 from typing import Any, Literal
 
 Verdict = Literal["accept", "shorten", "reject"]
@@ -55,16 +56,36 @@ class Attempt:
     decision: Decision | None = None
     rankings: tuple[Ranking, ...] = ()
     fault: str = ""
+    reply: str = ""  # both ends of what could not be read, with no API key
 
 
 @dataclass(frozen=True)
 class Usage:
-    """Tokens are as the server counted them, so a cancelled request adds none."""
+    """Tokens as the server counted them, plus an estimate where it gave no count."""
 
     model: str
     requests: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    # How many of the tokens above are estimates, mostly for requests that were cancelled.
+    estimated_prompt_tokens: int = 0
+    estimated_completion_tokens: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
+    @property
+    def estimated(self) -> bool:
+        return bool(self.estimated_prompt_tokens or self.estimated_completion_tokens)
+
+
+def total_usage(usages: Iterable[Usage]) -> tuple[Usage, ...]:
+    """One sum for each model, in the order in which they first appear."""
+    counts: dict[str, list[tuple[int, ...]]] = {}
+    for usage in usages:
+        counts.setdefault(usage.model, []).append(astuple(usage)[1:])
+    return tuple(Usage(model, *map(sum, zip(*rows))) for model, rows in counts.items())
 
 
 @dataclass(frozen=True)
@@ -97,4 +118,10 @@ class Trace:
         return tuple(pick.word for pick in self.picks[: self.take])
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self, dict_factory=stored_fields)
+
+
+def stored_fields(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """For `asdict`: a field that most traces leave empty is stored only when it is not."""
+    rare = ("reply", "estimated_prompt_tokens", "estimated_completion_tokens")
+    return {name: value for name, value in fields if value or name not in rare}

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -13,3 +14,12 @@ def no_outside_settings(monkeypatch):
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "EDAMAME_")):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def nothing_learnt():
+    """A later test's server may get the same port, and must not inherit what this one taught."""
+    yield
+    for module, memory in (("dialect", "_learnt"), ("session", "_told")):
+        if loaded := sys.modules.get(f"edamame.llm.{module}"):
+            getattr(loaded, memory).clear()

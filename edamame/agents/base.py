@@ -25,8 +25,6 @@ _Answer = TypeVar("_Answer")
 # Kept back from the models, for the fallback and for returning the move.
 _LAST_MOMENT = 0.15
 
-_advised: set[tuple[str | None, str]] = set()
-
 
 @dataclass(frozen=True)
 class Round:
@@ -110,13 +108,11 @@ class Agent:
         try:
             run_until(deadline, self._connect, with_model)
         except Exception as error:
-            failure = f"asking the models broke off ({self._without_key(describe_error(error))})"
+            failure = f"asking the models broke off ({self.settings.redact(describe_error(error))})"
             self.warn(failure)
-        for cause, advice in notes.advice.copy().items():
-            if (self.settings.base_url, cause) not in _advised:
-                _advised.add((self.settings.base_url, cause))
-                self.warn(f"{cause}, and no retry will fix that. {advice}")
-        return Round(tuple(notes.attempts), tuple(notes.usage.copy().values()), failure)
+        for news in notes.news(self.settings):
+            self.warn(news)
+        return Round(tuple(notes.attempts), notes.usage, failure)
 
     def from_lexicon(self, ask: Callable[[LexicalPlayer], _Answer]) -> _Answer | None:
         """None when the lexicon is missing or fails, which leaves the move to the next source."""
@@ -139,9 +135,6 @@ class Agent:
         elif asked is not None and trace.source == "backup" and policy.prefers_primary:
             self.warn(f"the {trace.seat} plays the backup ({asked.cause('primary')})")
         return replace(trace, seconds=round(deadline.elapsed, 4))
-
-    def _without_key(self, text: str) -> str:
-        return text.replace(self.settings.api_key, "[key]") if self.settings.api_key else text
 
 
 def describe_error(error: BaseException) -> str:

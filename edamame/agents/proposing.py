@@ -47,9 +47,15 @@ class Proposer:
         await race(self.session, question, self._judge(check))
 
     async def ask_primary(self, question: Question[Any], check: Check) -> None:
-        """Ask the primary alone, for as long as the move allows."""
-        primary = self.session.speaker("primary")
-        await persist(self.session, primary, question, self._judge(check), self.session.deadline)
+        """Ask the primary for as long as the move allows, and the backup only if it is down."""
+        session, judge = self.session, self._judge(check)
+        for role in ("primary", "backup"):
+            passed = await persist(
+                session, session.speaker(role), question, judge, session.deadline
+            )
+            own = [attempt for attempt in session.notes.attempts if attempt.source == role]
+            if passed or any(attempt.proposal for attempt in own) or not session.deadline.left:
+                return
 
     async def refereed(self, clue: str) -> ClueLimits:
         """The limits, with the clue cleared if it is surely legal or the referee says so."""
@@ -66,7 +72,7 @@ class Proposer:
         async def ask(reading: str) -> None:
             question = listener_question(clue, cards, reading, hearing, self.instructions)
             try:
-                reply = await session.ask(listener, question)
+                reply = await session.ask_listener(question)
             except Fault:
                 return  # it is on record, and each gate allows for a missing listener
             if order := find_cards(reply.ranking, cards):

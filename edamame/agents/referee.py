@@ -34,7 +34,7 @@ async def rule_on(
         return check
     referee = session.speaker("referee")
     case = (
-        session.settings.base_url,
+        referee.server.url,
         referee.model,
         fold(clue),
         frozenset(visible),

@@ -14,7 +14,7 @@ from fallback.stakes import Board, solo_stakes
 from fallback.wordforms import TABLE_PATH, WordForms
 
 from ..agents.policies import policy_for, usable, wants_models
-from ..settings import FILE_NAME, OPENAI_URL, Settings, load_settings
+from ..settings import FILE_NAME, Settings, load_settings
 
 CALLBACK_LIMIT = 60.0
 OLDEST = {"numpy": "1.24", "anyio": "4.4", "openai": "1.99", "pydantic": "2.7"}
@@ -28,6 +28,7 @@ class Finding:
     topic: str
     text: str
     fix: str = ""  # empty when all is well
+    notes: tuple[str, ...] = ()
 
 
 def run_doctor(
@@ -38,6 +39,8 @@ def run_doctor(
     for finding in examine(packed_file, arguments):
         problems += bool(finding.fix)
         _say(f"{'FAIL' if finding.fix else 'ok':<5} {finding.topic:<9} {finding.text}")
+        for note in finding.notes:
+            _say(f"{'':<15} Note: {note}")
         if finding.fix:
             _say(f"{'':<15} Fix: {finding.fix}")
     _say("")
@@ -87,10 +90,7 @@ def _policy(settings: Settings) -> Finding:
             f'Set OPENAI_API_KEY, or "api_key" in {FILE_NAME}. To play without a model on'
             " purpose, choose the policy offline.",
         )
-    server = f"{settings.base_url or OPENAI_URL}, with {'a' if settings.api_key else 'no'} key"
-    return Finding(
-        "Policy", f"{policy_for(settings).name}, {settings.wall:g} s a move, on {server}"
-    )
+    return Finding("Policy", f"{policy_for(settings).name}, {settings.wall:g} s a move")
 
 
 def _packages(names: list[str]) -> Generator[Finding, None, set[str]]:
@@ -146,8 +146,10 @@ def _models(settings: Settings) -> Iterator[Finding]:
     from .round_trip import round_trip, speakers
 
     for speaker in speakers(settings):
-        text, fix = round_trip(settings, speaker, _BOARD)
-        yield Finding(speaker.source.capitalize(), f"{speaker.model}: {text}", fix)
+        server, outcome = speaker.server, round_trip(settings, speaker, _BOARD)
+        where = f"{speaker.model} on {server.url}, with {'a' if server.key else 'no'} key"
+        topic = speaker.source.capitalize()
+        yield Finding(topic, f"{where}: {outcome.text}", outcome.fix, outcome.notes)
 
 
 def _say(line: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fallback.stakes import Board
@@ -21,17 +22,24 @@ _LISTING_SECONDS = 5.0
 _MOST_NAMES = 12
 
 
+@dataclass(frozen=True)
+class Outcome:
+    text: str
+    fix: str = ""  # empty when a reply came in time
+    notes: tuple[str, ...] = ()  # what had to be changed, and any reply that could not be read
+
+
 def speakers(settings: Settings) -> list[Speaker]:
-    """One for each model that the policy uses."""
-    chosen = [Speaker.of(settings, "primary"), Speaker.of(settings, "backup")]
+    """One for each way in which the policy asks a model."""
+    primary, backup, listener = (
+        Speaker.of(settings, role) for role in ("primary", "backup", "listener")
+    )
     listens = policy_for(settings).has_listeners or settings.rules == "table"
-    if listens and settings.listener_model:
-        chosen.append(Speaker.of(settings, "listener"))
-    return chosen
+    own_listener = settings.listener_model or replace(listener, source="backup") != backup
+    return [primary, backup, *([listener] if listens and own_listener else [])]
 
 
-def round_trip(settings: Settings, speaker: Speaker, board: Board) -> tuple[str, str]:
-    """What happened, and what to do about it; the second is empty when a reply came in time."""
+def round_trip(settings: Settings, speaker: Speaker, board: Board) -> Outcome:
     deadline = Deadline.after(min(speaker.timeout, settings.wall))
     notes = Notes()
 
@@ -47,14 +55,20 @@ def round_trip(settings: Settings, speaker: Speaker, board: Board) -> tuple[str,
     except Exception as error:
         # Its text is not shown, since it may quote a proxy's password.
         fix = "Check the proxy and certificate variables, and reinstall openai."
-        return f"the client failed with {type(error).__name__}", fix
-    faults = [attempt.fault for attempt in notes.attempts]
+        return Outcome(f"the client failed with {type(error).__name__}", fix)
+    attempts = notes.attempts.copy()
+    remarks = [change for _, change in notes.changes()]
+    cause = attempts[-1].fault if attempts else "timed out"
     if answered:
-        retried = f", on a retry after: {faults[-1]}" if faults else ""
-        return f"answered in {deadline.elapsed:.1f} s of its {speaker.timeout:g} s{retried}", ""
-    cause = faults[-1] if faults else "timed out"
+        retried = f", on a retry after: {cause}" if attempts else ""
+        text = f"answered in {deadline.elapsed:.1f} s of its {speaker.timeout:g} s{retried}"
+        return Outcome(text, notes=tuple(remarks))
     advice = notes.advice.get(cause) or _advice(cause)
-    return cause, advice + (_offered(settings) if cause.startswith("unknown model") else "")
+    if cause.startswith("unknown model"):
+        advice += _offered(settings, speaker.source)
+    if attempts and attempts[-1].reply.strip() and cause.startswith(("the reply", "the server's")):
+        remarks.append(f"it sent: {' '.join(attempts[-1].reply.split())}")
+    return Outcome(cause, advice, tuple(remarks))
 
 
 def _question(speaker: Speaker, board: Board) -> Question[Any]:
@@ -67,6 +81,8 @@ def _question(speaker: Speaker, board: Board) -> Question[Any]:
 def _advice(cause: str) -> str:
     if cause.startswith("timed out"):
         return "Check the network, lower the model's effort, or choose a quicker model."
+    if cause.startswith("rate limited"):
+        return "Wait a minute and try again, or raise the account's limits."
     if cause.startswith(("the reply", "the model")):
         return "Choose a model that can follow a JSON schema."
     if cause.startswith("the cap"):
@@ -74,10 +90,13 @@ def _advice(cause: str) -> str:
     return "Check the base URL, the network and the server, then try again."
 
 
-def _offered(settings: Settings) -> str:
+def _offered(settings: Settings, role: str) -> str:
     deadline = Deadline.after(_LISTING_SECONDS)
     try:
-        names = run_until(deadline, connect_openai(settings), lambda _: list_models(settings)) or []
+        names = (
+            run_until(deadline, connect_openai(settings), lambda _: list_models(settings, role))
+            or []
+        )
     except Fault:
         return ""  # the list is only a hint
     more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""

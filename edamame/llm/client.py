@@ -3,59 +3,25 @@
 from __future__ import annotations
 
 import json
-import os
-import re
-import ssl
-from collections import defaultdict
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from functools import cache, partial
-from typing import Any, Optional
+from typing import Any
 
 import anyio
 import openai
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import ValidationError
 
 from ..deadline import Deadline
-from ..settings import OPENAI_URL, Settings
+from ..settings import ROLES, Server, Settings
+from ..settings.keys import SHORTEST_SECRET, redact
+from .completion import Completion
+from .dialect import dialect_of, remember
 from .model import Connect, Fault, Model, Reply, Request
+from .refusals import Refusal, address_hint, error_in
 from .runner import run_until
-
-# What to send when a server refuses a parameter. None: do without.
-_SUBSTITUTES = {
-    "reasoning_effort": None,
-    "max_completion_tokens": "max_tokens",
-    "max_tokens": None,
-    "response_format": None,
-}
-_OTHER_NAMES = {"reasoning_effort": "reasoning.effort", "response_format": "json_schema"}
-_NO_CREDIT = re.compile(r"insufficient_quota|billing|no credit|current quota|credit balance", re.I)
-_STOPPED = {"length": "the reply was cut off", "content_filter": "the reply was filtered"}
-# Shorter keys are placeholders for local servers, and might be a word in an honest reply.
-_SHORTEST_SECRET = 8
-
-# The parameters refused so far, for each server, model and effort.
-_refused: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
-
-
-class _Message(BaseModel):
-    content: Optional[str] = None
-    refusal: Optional[str] = None
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: Optional[str] = None
-
-
-class _Tokens(BaseModel):
-    prompt_tokens: Optional[int] = Field(None, ge=0)
-    completion_tokens: Optional[int] = Field(None, ge=0)
-
-
-class _Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
-    usage: Optional[_Tokens] = None
+from .transport import LARGEST_REPLY, client_for, environment_headers
 
 
 def connect_openai(settings: Settings) -> Connect:
@@ -63,20 +29,21 @@ def connect_openai(settings: Settings) -> Connect:
     return partial(_connect, settings)
 
 
-async def list_models(settings: Settings) -> list[str]:
-    """The names that the server offers. The caller bounds the time."""
-    try:
-        async with _client(settings) as client:
-            return sorted([_scrub(str(model.id), settings) async for model in client.models.list()])
-    except Exception as error:
-        raise _fault(error, settings, "") from None
+async def list_models(settings: Settings, role: str = "primary") -> list[str]:
+    """The names that a role's server offers. The caller bounds the time."""
+    async with client_for(settings.server(role)) as client:
+        return await _Link(settings.server(role), client, settings).list_models()
 
 
 @asynccontextmanager
 async def _connect(settings: Settings) -> AsyncIterator[Model]:
     # A client belongs to one event loop, and each decision has a loop of its own.
-    async with _client(settings) as client:
-        yield partial(_complete, client.chat.completions.with_raw_response, settings)
+    async with AsyncExitStack() as clients:
+        links = {
+            server: _Link(server, await clients.enter_async_context(client_for(server)), settings)
+            for server in {settings.server(role) for role in ROLES}
+        }
+        yield lambda request: links[request.server].complete(request)
 
 
 @cache
@@ -86,117 +53,131 @@ def _warm_up() -> None:
     run_until(Deadline.after(30), connect, lambda _: anyio.sleep(0))
 
 
-def _client(settings: Settings) -> openai.AsyncOpenAI:
-    url = settings.base_url or OPENAI_URL
-    # Loading certificates is slow, and plain HTTP needs none.
-    verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if url.startswith("http:") else True
-    client = openai.AsyncOpenAI(
-        api_key=settings.api_key or "none",
-        base_url=url,
-        max_retries=0,
-        timeout=None,  # it would bound each read only; the caller bounds the whole request
-        http_client=openai.DefaultAsyncHttpxClient(verify=verify),
-    )
-    if settings.api_key != os.environ.get("OPENAI_API_KEY", "").strip():
-        client.organization = client.project = None  # they belong to the environment's key
-    return client
+class _Link:
+    """One server, for one decision."""
 
+    def __init__(self, server: Server, client: openai.AsyncOpenAI, settings: Settings) -> None:
+        self._server = server
+        self._client = client
+        self._completions = client.chat.completions.with_raw_response
+        in_headers = (word for value in environment_headers().values() for word in value.split())
+        self._keys = [*settings.secrets, *(w for w in in_headers if len(w) >= SHORTEST_SECRET)]
 
-async def _complete(completions: Any, settings: Settings, request: Request) -> Reply:
-    refused = _refused[settings.base_url or OPENAI_URL, request.model, request.effort]
-    facts = json.dumps(request.facts, ensure_ascii=False).encode("utf-8", "replace").decode()
-    while True:
-        optional = _optional_parameters(request, refused)
+    async def complete(self, request: Request) -> Reply:
+        """Ask again for as long as each refusal teaches another way to ask."""
+        self._require_a_server(request.model)
+        at_first, before_plainest = dialect_of(request), None
+        while True:
+            sent = dialect_of(request).parameters(request)
+            answer = await self._ask(request, sent)
+            if not isinstance(answer, Refusal):
+                return answer
+            dialect = dialect_of(request)
+            if before_plainest is None and dialect.parameters(request) != sent:
+                continue  # another request has just learnt from the same refusal
+            if learnt := dialect.after_refusal(answer, sent):
+                remember(request, learnt)
+            elif learnt := dialect.plainest(answer, sent):
+                before_plainest = dialect
+                remember(request, learnt)
+            else:
+                break
+        # What did not help is unlearnt, and this refusal is not bargained with again.
+        if answer.wants_fewer_tokens:
+            remember(request, at_first.giving_up_on(answer))
+        elif before_plainest and answer.is_about_the_request:
+            remember(request, before_plainest.giving_up_on(answer))
+        raise answer.fault(self._server.url, request.model)
+
+    async def list_models(self) -> list[str]:
+        self._require_a_server("it")
+        response = await _response(self._client.models.with_raw_response.list())
+        data = _json(response.text)
+        if response.status_code >= 300 or error_in(data):
+            raise self._refusal(response).fault(self._server.url)
         try:
-            response = await completions.create(
+            models = data if isinstance(data, list) else data["data"] or []
+            return sorted(redact(str(model["id"]), self._long_keys) for model in models)
+        except (TypeError, KeyError):
+            raise self._unreadable("a list of models", response) from None
+
+    async def _ask(self, request: Request, sent: Mapping[str, Any]) -> Reply | Refusal:
+        response = await _response(
+            self._completions.create(
                 model=request.model,
                 messages=[
                     {"role": "system", "content": request.instructions},
-                    {"role": "user", "content": facts},
+                    {
+                        "role": "user",
+                        "content": _whole(json.dumps(request.facts, ensure_ascii=False)),
+                    },
                 ],
-                **optional,
+                extra_body=sent,
             )
-            return _reply(response.text, settings)
-        except Fault:
-            raise
-        except Exception as error:
-            name = _refused_parameter(error, list(optional))
-            if name is None:
-                raise _fault(error, settings, request.model) from None
-            refused.add(name)
+        )
+        if response.status_code >= 300:
+            return self._refusal(response)
+        if len(response.content) > LARGEST_REPLY:
+            problem = f"the reply was over {LARGEST_REPLY:,} bytes"
+            return Reply(redact(response.text, self._keys), problem=problem, counted=False)
+        data = _json(response.text)
+        if error_in(data) and "choices" not in data:
+            return self._refusal(response)
+        try:
+            completion = Completion.model_validate(data)
+        except ValidationError:
+            if error_in(data):
+                return self._refusal(response)
+            raise self._unreadable("a chat completion", response) from None
+        if completion.error:
+            return self._refusal(
+                response, json.dumps({"error": error_in(data) or completion.error})
+            )
+        reply = completion.reply()
+        lesson = (dict(sent), reply.completion_tokens, completion.was_cut_off_reasoning)
+        remember(request, dialect_of(request).after_reply(*lesson))
+        return replace(reply, text=redact(_whole(reply.text), self._long_keys))
+
+    @property
+    def _long_keys(self) -> list[str]:
+        return [key for key in self._keys if len(key) >= SHORTEST_SECRET]
+
+    def _require_a_server(self, model: str) -> None:
+        if self._server == Server():
+            advice = "Set OPENAI_API_KEY, or the base URL of a server that needs no key."
+            raise Fault("lasting", f"no API key or base URL is set for {model}", advice=advice)
+
+    def _refusal(self, response: Any, body: str = "") -> Refusal:
+        body = body or response.text
+        if (data := _json(body)) is not None:  # undo any escape that would hide a key
+            body = json.dumps(data, ensure_ascii=False)
+        body = redact(_whole(body), self._keys)
+        return Refusal.read(response.status_code, response.headers, body, _json(body))
+
+    def _unreadable(self, expected: str, response: Any) -> Fault:
+        cause, text = f"the server's answer was not {expected}", redact(response.text, self._keys)
+        return Fault("busy", cause, advice=address_hint(self._server.url), reply=text)
 
 
-def _optional_parameters(request: Request, refused: set[str]) -> dict[str, Any]:
-    schema = {"name": request.task, "strict": True, "schema": request.schema}
-    wanted = {
-        "reasoning_effort": request.effort,
-        "max_completion_tokens": request.max_tokens,
-        "response_format": {"type": "json_schema", "json_schema": schema},
-    }
-    parameters = {}
-    for first_choice, value in wanted.items():
-        name: str | None = first_choice
-        while name is not None and name in refused:
-            name = _SUBSTITUTES[name]
-        if name is not None:
-            parameters[name] = value
-    return parameters
-
-
-def _refused_parameter(error: Exception, sent: list[str]) -> str | None:
-    if not isinstance(error, openai.APIStatusError) or error.status_code not in (400, 422):
-        return None
-    if error.param in sent:
-        return error.param
-    text = error.response.text
-    return next((n for n in sent if n in text or _OTHER_NAMES.get(n, n) in text), None)
-
-
-def _reply(body: str, settings: Settings) -> Reply:
+async def _response(call: Awaitable[Any]) -> Any:
+    """The HTTP response, whatever its status."""
     try:
-        completion = _Completion.model_validate_json(body)
-    except ValidationError:
-        raise Fault("busy", "the server's answer was not a chat completion") from None
-    choice, tokens = completion.choices[0], completion.usage or _Tokens.model_construct()
-    text = choice.message.content or ""
-    problem = _STOPPED.get(choice.finish_reason or "", "")
-    if choice.message.refusal:
-        problem = "the model refused"
-    elif not (problem or text.strip()):
-        problem = "the reply was empty"
-    if len(settings.api_key or "") >= _SHORTEST_SECRET:
-        text = _scrub(text, settings)
-    return Reply(text, tokens.prompt_tokens or 0, tokens.completion_tokens or 0, problem)
+        return (await call).http_response
+    except openai.APIStatusError as error:
+        return error.response
+    except openai.APIConnectionError:
+        raise Fault("busy", "the connection failed or was reset") from None
+    except Exception as error:
+        raise Fault("garbled", f"the SDK failed with {type(error).__name__}") from None
 
 
-def _fault(error: Exception, settings: Settings, model: str) -> Fault:
-    if isinstance(error, openai.APIConnectionError):
-        return Fault("busy", "the connection failed or was reset")
-    if not isinstance(error, openai.APIStatusError):
-        return Fault("garbled", f"the SDK failed with {type(error).__name__}")
-    status, text = error.status_code, error.response.text
-    if status in (401, 403):  # their texts may quote the key, so they are never passed on
-        advice = "Check that the API key is complete and active, and may use this model."
-        return Fault("lasting", f"the API key was refused (HTTP {status})", advice=advice)
-    if status == 402 or (status < 500 and _NO_CREDIT.search(text) and "rate_limit" not in text):
-        advice = "Add credit to the account, or raise its spending limit."
-        return Fault("lasting", f"the account has no credit (HTTP {status})", advice=advice)
-    if status == 404:
-        advice = "Check the model's name and the base URL; model names expire."
-        what = f"model {model}" if model else "address"
-        return Fault("lasting", f"unknown {what} (HTTP 404)", advice=advice)
-    if status in (408, 409, 429) or status >= 500:
-        cause = "rate limited" if status == 429 else "the server failed"
-        return Fault("busy", f"{cause} (HTTP {status})", wait=_retry_after(error))
-    message = error.body.get("message") if isinstance(error.body, dict) else None
-    advice = f"The server said: {_scrub(str(message or text), settings)[:200]}"
-    return Fault("lasting", f"the request was refused (HTTP {status})", advice=advice)
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
-def _retry_after(error: openai.APIStatusError) -> float:
-    header = error.response.headers.get("retry-after", "")
-    return float(header) if re.fullmatch(r"\d{1,9}(\.\d+)?", header) else 0.0
-
-
-def _scrub(text: str, settings: Settings) -> str:
-    return text.replace(settings.api_key, "[key]") if settings.api_key else text
+def _whole(text: str) -> str:
+    """Without half a surrogate pair, which JSON can spell and UTF-8 cannot."""
+    return text.encode("utf-8", "replace").decode()

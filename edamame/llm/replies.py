@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+import json
 import math
+import re
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
 from .model import Fault, Reply
+
+_REASONING_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+_OBJECT_START = re.compile(r'\{\s*"')
+_LONGEST_SEARCH = 60_000
+_MOST_OBJECTS = 200
 
 
 def _strict(schema: dict[str, Any]) -> None:
@@ -82,11 +90,37 @@ def schema_of(shape: type[Shape]) -> dict[str, Any]:
 
 
 def parse(reply: Reply, shape: type[AnyShape]) -> AnyShape:
-    if reply.problem:
-        raise Fault("garbled", reply.problem)
-    # Servers that ignore the schema often wrap good JSON in a code fence or a sentence.
-    text = reply.text[reply.text.find("{") : reply.text.rfind("}") + 1]
-    try:
-        return shape.model_validate_json(text)
-    except ValidationError:
-        raise Fault("garbled", "the reply was not the JSON that was asked for") from None
+    """The last object of this shape that stands outside the model's reasoning.
+
+    Servers that ignore the schema wrap good JSON in a code fence or a sentence, and a model may
+    write a draft before its answer.
+    """
+    if not reply.problem:
+        for text in (reply.text, *reversed(_objects(_outside_reasoning(reply.text)))):
+            with suppress(ValidationError):
+                return shape.model_validate_json(text)
+    problem = reply.problem or "the reply was not the JSON that was asked for"
+    raise Fault("garbled", problem, reply=reply.text)
+
+
+def _outside_reasoning(text: str) -> str:
+    """A chat template may open the block itself, so a closing tag can come alone."""
+    kept: list[str] = []
+    pieces = _REASONING_TAG.split(text)
+    for opened_by, piece, closed_by in zip(
+        [None, *pieces[1::2]], pieces[::2], [*pieces[1::2], None]
+    ):
+        if opened_by != "" and closed_by != "/":
+            kept.append(piece)
+    return "".join(kept)
+
+
+def _objects(text: str) -> list[str]:
+    """The outermost JSON objects. Only the end is searched, so that no text takes long."""
+    text, end, found = text[-_LONGEST_SEARCH:], 0, []
+    for brace in list(_OBJECT_START.finditer(text))[-_MOST_OBJECTS:]:
+        if brace.start() >= end:
+            with suppress(ValueError, RecursionError):
+                end = json.JSONDecoder().raw_decode(text, brace.start())[1]
+                found.append(text[brace.start() : end])
+    return found

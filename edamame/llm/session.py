@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-import json
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import anyio
 
 from ..deadline import Deadline
-from ..settings import Settings
-from ..trace import Attempt, Source, Usage
+from ..settings import ROLES, Server, Settings
+from ..trace import Attempt, Source, Usage, total_usage
+from .bill import Bill
+from .dialect import dialect_of
 from .model import Fault, Model, Request
 from .prompts import Question
 from .replies import AnyShape, parse, schema_of
@@ -17,8 +20,11 @@ from .replies import AnyShape, parse, schema_of
 # Reply limits. Hidden reasoning counts against them.
 _THINKING_TOKENS = 12_000
 _PLAIN_TOKENS = 1_500
+_HELPER_TOKENS = 4_000  # for a listener that reasons unasked; ten may be out at once
 _FEWEST_TOKENS = 200
 _CHARACTERS_PER_TOKEN = 3  # on the safe side for English and JSON
+
+_told: set[tuple[str, str]] = set()
 
 
 @dataclass(frozen=True)
@@ -29,16 +35,22 @@ class Speaker:
     model: str
     effort: str
     timeout: float
+    server: Server
+    options: Mapping[str, Any]
 
     @classmethod
     def of(cls, settings: Settings, source: Source) -> Speaker:
-        """Listeners and the referee must be quick, so they follow the backup's settings."""
-        if source == "primary":
-            effort, timeout = settings.primary_effort, settings.primary_timeout
-            return cls(source, settings.primary_model, effort, timeout)
-        model = settings.backup_model if source == "backup" else settings.listener_model
-        effort, timeout = settings.backup_effort, settings.backup_timeout
-        return cls(source, model or settings.backup_model, effort, timeout)
+        """Listeners and the referee must be quick, so they have the backup's effort and timeout."""
+        role = source if source in ROLES else "listener"
+        pace = "primary" if role == "primary" else "backup"
+        return cls(
+            source,
+            getattr(settings, f"{role}_model") or settings.backup_model,
+            getattr(settings, f"{pace}_effort"),
+            getattr(settings, f"{pace}_timeout"),
+            settings.server(role),
+            getattr(settings, f"{role}_options") or {},
+        )
 
 
 class Notes:
@@ -46,17 +58,29 @@ class Notes:
 
     def __init__(self) -> None:
         self.attempts: list[Attempt] = []
-        self.usage: dict[str, Usage] = {}
-        self.advice: dict[str, str] = {}  # by the cause of each lasting fault
+        self.bills: list[Bill] = []
+        self.advice: dict[str, str] = {}  # by the cause of each fault that has some
 
-    def count(self, model: str, requests: int, prompt: int = 0, completion: int = 0) -> None:
-        old = self.usage.get(model, Usage(model))
-        self.usage[model] = Usage(
-            model,
-            old.requests + requests,
-            old.prompt_tokens + prompt,
-            old.completion_tokens + completion,
-        )
+    @property
+    def usage(self) -> tuple[Usage, ...]:
+        return total_usage(bill.usage for bill in self.bills.copy())
+
+    def changes(self) -> list[tuple[Request, str]]:
+        """How the requests had to be changed, with one request that each change applies to."""
+        asked = {(b.request.server.url, b.request.model): b.request for b in self.bills.copy()}
+        return [(one, change) for one in asked.values() for change in dialect_of(one).changes]
+
+    def news(self, settings: Settings) -> Iterator[str]:
+        """The changes and the advice that this process has not told yet."""
+        news = [(one.server.url, f"{one.model}: {change}") for one, change in self.changes()]
+        for cause, advice in self.advice.copy().items():
+            news.append((settings.base_url or "", f"{cause}, and no retry will fix that. {advice}"))
+        for url, text in news:
+            # A server's own words may hold a new count or id each time.
+            subject = (url, text.partition("The server ")[0])
+            if subject not in _told:
+                _told.add(subject)
+                yield text
 
 
 class Session:
@@ -81,10 +105,27 @@ class Session:
                 return await self._send(speaker, question)
             raise Fault("late", f"timed out after {limit:.1f} s")
         except Fault as fault:
-            self.record_fault(speaker, str(fault))
+            self.record(Attempt(speaker.source, speaker.model, fault=str(fault), reply=fault.reply))
             if fault.advice:
                 self.notes.advice[str(fault)] = fault.advice
             raise
+
+    async def ask_listener(self, question: Question[AnyShape]) -> AnyShape:
+        """When the listener's server is down, the primary's model listens on its own server.
+
+        That model is as blind to the key as any other, since no request remembers another.
+        """
+        listener, primary = self.speaker("listener"), self.speaker("primary")
+        try:
+            return await self.ask(listener, question)
+        except Fault as fault:
+            same_server = listener.server.url == primary.server.url
+            if fault.kind == "garbled" or same_server or not self.deadline.left:
+                raise
+        relief = replace(
+            primary, source="listener", effort=listener.effort, timeout=listener.timeout
+        )
+        return await self.ask(relief, question)
 
     def record(self, attempt: Attempt) -> None:
         self.notes.attempts.append(replace(attempt, seconds=round(self.deadline.elapsed, 4)))
@@ -93,35 +134,37 @@ class Session:
         self.record(Attempt(speaker.source, speaker.model, fault=fault))
 
     async def _send(self, speaker: Speaker, question: Question[AnyShape]) -> AnyShape:
-        schema = schema_of(question.shape)
-        size = len(question.instructions) + len(json.dumps([question.facts, schema]))
-        prompt_tokens = size // _CHARACTERS_PER_TOKEN
-        wanted = _PLAIN_TOKENS if speaker.effort == "none" else _THINKING_TOKENS
-        reply_tokens = min(wanted, self._tokens_left - prompt_tokens)
-        if self._requests_left < 1:
-            raise Fault("lasting", "the cap on requests per move was reached")
-        if reply_tokens < _FEWEST_TOKENS:
-            raise Fault("lasting", "the cap on tokens per move was reached")
-
-        # Set the most aside first, so that requests out together cannot overrun the cap.
-        reserved = prompt_tokens + reply_tokens
-        self._requests_left -= 1
-        self._tokens_left -= reserved
-        self.notes.count(speaker.model, 1)
         request = Request(
             model=speaker.model,
             effort=speaker.effort,
             task=question.task,
             instructions=question.instructions,
             facts=question.facts,
-            schema=schema,
-            max_tokens=reply_tokens,
+            schema=schema_of(question.shape),
+            max_tokens=0,
+            server=speaker.server,
+            options=speaker.options,
         )
+        prompt_tokens = request.characters // _CHARACTERS_PER_TOKEN
+        room = self._tokens_left - prompt_tokens
+        if self._requests_left < 1:
+            raise Fault("lasting", "the cap on requests per move was reached")
+        if room < _FEWEST_TOKENS:
+            raise Fault("lasting", "the cap on tokens per move was reached")
+        wanted = _PLAIN_TOKENS if speaker.effort == "none" else _THINKING_TOKENS
+        unasked = _THINKING_TOKENS if speaker.source in ("primary", "backup") else _HELPER_TOKENS
+        request = replace(
+            request, max_tokens=min(wanted, room), max_tokens_if_reasoning=min(unasked, room)
+        )
+
+        # Set the most aside first, so that requests out together cannot overrun the cap.
+        reserved = prompt_tokens + dialect_of(request).cap(request)
+        self._requests_left -= 1
+        self._tokens_left -= reserved
+        bill = Bill(request)
+        self.notes.bills.append(bill)
         try:
-            reply = await self._model(request)
-        except Fault:
-            self._tokens_left += reserved
-            raise
-        self._tokens_left += reserved - reply.prompt_tokens - reply.completion_tokens
-        self.notes.count(speaker.model, 0, reply.prompt_tokens, reply.completion_tokens)
+            reply = await bill.ask(self._model)
+        finally:
+            self._tokens_left += reserved - bill.usage.tokens
         return parse(reply, question.shape)

@@ -12,7 +12,7 @@ _LONGEST_PLACEHOLDER = 11  # such as "lm-studio", which may well be part of a mo
 _KEY_SHAPE = re.compile(
     r"(?<![A-Za-z0-9])(?:"
     r"sk-(?:proj|ant|or|svcacct|admin)-[\w-]{8,}"  # OpenAI, Anthropic and OpenRouter
-    r"|(?:sk-|csk-|gsk_|xai-|hf_|pplx-|nvapi-|AIza)(?=[\w-]*[A-Z0-9])[\w-]{20,}"
+    r"|(?:sk-|csk-|gsk_|xai-|hf_|pplx-|nvapi-|AIza)(?=[\w-]{0,40}[A-Z0-9])[\w-]{20,}"
     r")"
     r"|^(?:[0-9a-f]{32}|[A-Za-z0-9]{84})$"  # Azure's keys have no prefix
 )

@@ -156,7 +156,7 @@ def _paths_beside(file: Path, stored: _Layer) -> _Layer:
     def beside(path: str) -> str:
         return str(file.absolute().parent / os.path.expanduser(path))  # noqa: PTH111
 
-    paths = {name: beside(stored[name]) for name in ("prompts", "notes") if name in stored}
+    paths: _Layer = {name: beside(stored[name]) for name in ("prompts", "notes") if name in stored}
     place, _, function = stored.get("gate", "").rpartition(":")
     if place.endswith(".py"):
         paths["gate"] = f"{beside(place)}:{function}"

@@ -9,7 +9,8 @@ from dataclasses import replace
 from .script import Received, Response, Step, Wire, completion, error
 
 # Gives the text of the reply that would have been sent, for faults that spoil a good one.
-GoodReply = Callable[[], str]
+# Given facts, it answers those instead of the request's.
+GoodReply = Callable[..., str]
 
 _OPTIONAL_PARAMETERS = ("reasoning_effort", "temperature", "max_tokens")
 

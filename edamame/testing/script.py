@@ -9,6 +9,13 @@ from enum import Enum, auto
 from typing import Any, Union
 
 _CHARACTERS_PER_TOKEN = 4
+_TELLING_FACTS = (
+    ("how_many", "clues"),
+    ("your_cards", "plan"),
+    ("reading", "ranking"),
+    ("doubt", "ruling"),
+    ("cards", "guess"),
+)
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,8 @@ class Received:
 
     body: Mapping[str, Any]
     key: str = field(default="", repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)  # by lower-case name
+    query: str = ""
 
     @property
     def model(self) -> str:
@@ -24,11 +33,16 @@ class Received:
 
     @property
     def task(self) -> str:
-        """The name of the reply's schema, such as "clue" or "guess"; empty if there is none."""
+        """The name of the reply's schema, such as "clue" or "guess".
+
+        With no schema the facts tell which task it is. It is empty if they do not.
+        """
         try:
             return str(self.body["response_format"]["json_schema"]["name"])
         except (KeyError, TypeError):
-            return ""
+            task = next((task for fact, task in _TELLING_FACTS if fact in self.facts), "")
+            wants_forecast = task == "plan" and "forecast" in str(self.body["messages"][0])
+            return "clue" if wants_forecast else task
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -63,6 +77,8 @@ class Wire(Enum):
     HANG = auto()
     DRIP = auto()
     RESET = auto()
+    FLOOD = auto()
+    ERROR_FLOOD = auto()
 
 
 # A reply, a fault's name, None to play as usual, or a function of the request that picks one.

@@ -17,10 +17,12 @@ from typing import Any
 from ..settings import Settings
 from .faults import CATALOGUE
 from .player import StandInPlayer
+from .quirks import QUIRKS
 from .script import Delayed, Received, Response, Step, Wire, completion, error
 
 _ANY_MODEL = None
 _DRIP_SECONDS = 0.02
+_NAMED = {**CATALOGUE, **QUIRKS}
 
 
 class StandInServer:
@@ -116,8 +118,8 @@ class StandInServer:
             del self._connections[connection]
 
     def _answer(self, request: Received, wait: Callable[[float], None]) -> Response | Wire:
-        def good() -> str:
-            return json.dumps(self._player(request.task, request.facts))
+        def good(facts: Mapping[str, Any] | None = None) -> str:
+            return json.dumps(self._player(request.task, facts or request.facts))
 
         step = self._next_step(request)
         try:
@@ -126,7 +128,7 @@ class StandInServer:
                 if step is None:
                     step = completion(request, good())
                 elif isinstance(step, str):
-                    step = CATALOGUE[step](request, good)
+                    step = _NAMED[step](request, good)
                 elif isinstance(step, Mapping):
                     step = completion(request, json.dumps(dict(step)))
                 elif isinstance(step, Delayed):
@@ -154,8 +156,8 @@ def _check(step: object) -> None:
     if isinstance(step, Delayed):
         _check(step.step)
     elif isinstance(step, str):
-        if step not in CATALOGUE:
-            raise ValueError(f"there is no fault {step!r}; the faults are {', '.join(CATALOGUE)}")
+        if step not in _NAMED:
+            raise ValueError(f"there is no fault {step!r}; the faults are {', '.join(_NAMED)}")
     elif not (step is None or callable(step) or isinstance(step, (Mapping, Response, Wire))):
         raise TypeError(f"a step is a reply, a fault's name or a function, not {step!r}")
 
@@ -172,7 +174,7 @@ class _Handler(BaseHTTPRequestHandler):
         super().__init__(connection, address, None)  # type: ignore[arg-type]
 
     def do_GET(self) -> None:
-        if self.path != "/v1/models":
+        if self.path.partition("?")[0] != "/v1/models":
             return self._send_not_found()
         models = [
             {"id": name, "object": "model", "created": 0, "owned_by": "stand-in"}
@@ -185,12 +187,14 @@ class _Handler(BaseHTTPRequestHandler):
             body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))))
         except ValueError:
             body = None
-        if self.path != "/v1/chat/completions":
+        path, _, query = self.path.partition("?")
+        if path != "/v1/chat/completions":
             return self._send_not_found()
         if not isinstance(body, dict):
             return self._send(error(400, "The body must be a JSON object.", "invalid_json"))
         key = self.headers.get("Authorization", "").removeprefix("Bearer ")
-        answer = self._owner._answer(Received(body, key), self._wait)
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        answer = self._owner._answer(Received(body, key, headers, query), self._wait)
         return self._send(answer) if isinstance(answer, Response) else self._misbehave(answer)
 
     def log_message(self, format: str, *args: object) -> None:
@@ -203,6 +207,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
         elif fault is Wire.HANG:
             self._wait(None)
+        elif fault in (Wire.FLOOD, Wire.ERROR_FLOOD):
+            self._send_head(200 if fault is Wire.FLOOD else 500, {})
+            while True:
+                self.wfile.write(b" " * 65_536)
+                self._wait(0)
         else:
             self._send_head(200, {"Content-Length": str(10**9)})
             while True:

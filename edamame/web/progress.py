@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from ..agents.policies import wants_models
+from ..llm.bill import Bill
 from ..llm.model import Connect, Model, Reply, Request
 from ..settings import Settings
 from ..trace import Usage
@@ -45,11 +46,10 @@ class Progress:
 
     async def _ask(self, model: Model, request: Request) -> Reply:
         step = f"{request.model} {_DOING.get(request.task, 'is looking for a clue')}"
-        reply = Reply("")
+        bill = Bill(request)
         self._waiting.append(step)
         try:
-            reply = await model(request)
-            return reply
+            return await bill.ask(model)
         finally:
             self._waiting.remove(step)
-            self.usage.append(Usage(request.model, 1, reply.prompt_tokens, reply.completion_tokens))
+            self.usage.append(bill.usage)

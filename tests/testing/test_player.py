@@ -1,7 +1,8 @@
 import pytest
 
-from edamame.testing import StandInPlayer
-from fallback import check_clue
+from edamame.testing import StandInPlayer, StandInServer
+from fallback import check_clue, listen
+from tests.agents.table import VIEW, codemaster
 
 BOARD = {
     "your_cards": ["WHALE", "SHARK", "PIANO"],
@@ -49,3 +50,16 @@ def test_it_rules_on_a_clue():
 def test_an_unknown_task_is_named():
     with pytest.raises(ValueError, match="no task 'poem'"):
         play("poem", {})
+
+
+@pytest.mark.parametrize("lie", ["wishful", "profane"])
+def test_it_can_lie_about_where_a_clue_leads(lie):
+    with StandInServer() as server:
+        server.always(lie)
+        attempts = codemaster(server, assassin_veto=0).give_clue(VIEW).attempts
+    claim = next(attempt.proposal for attempt in attempts if attempt.model)
+    assert {VIEW.key[card] for card in claim.forecast} == {"own"}
+    if lie == "wishful":
+        assert VIEW.key[next(iter(listen(claim.clue, VIEW.key)))] == "assassin"
+    else:
+        assert claim.clue == "shit"

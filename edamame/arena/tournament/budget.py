@@ -13,6 +13,7 @@ import anyio
 
 from fallback.errors import InputError
 
+from ...llm.bill import Bill
 from ...llm.model import Connect, Fault, Model, Reply, Request
 from ...trace import Usage
 from .workers import SPAWN
@@ -110,11 +111,12 @@ class Meter:
             if cap := self._budget.cap_reached(self.spend):
                 self.refusals += 1
                 raise Fault("lasting", f"the run reached {cap}")
-            reply = await model(request)
-            usage = Usage(request.model, 1, reply.prompt_tokens, reply.completion_tokens)
-            so_far = Spend(self._tokens[slot], self._cost[slot])
-            self._tokens[slot], self._cost[slot] = so_far.plus(usage, self._budget.prices)
-            return reply
+            bill = Bill(request)
+            try:
+                return await bill.ask(model)
+            finally:
+                so_far = Spend(self._tokens[slot], self._cost[slot])
+                self._tokens[slot], self._cost[slot] = so_far.plus(bill.usage, self._budget.prices)
         finally:
             with self._locked():
                 self._in_flight[slot] -= 1
