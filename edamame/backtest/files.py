@@ -1,123 +1,80 @@
-"""Read recorded turns from JSON Lines, a JSON array or CSV, naming each bad row by its line."""
+"""Read recorded turns from any file that holds them."""
 
 from __future__ import annotations
 
-import csv
-import io
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, Union
 
 from fallback.errors import InputError
-from fallback.text import fold
 
 from ..files.text import read_text
-from .turns import REQUIRED_FIELDS, Turn, parse_turn
+from .framework_logs import (
+    MOVE_LOG,
+    MOVES_NAME,
+    PRINTED_LOG,
+    RESULTS_LOG,
+    logged_turns,
+    printed_turns,
+)
+from .games import stored_turns
+from .rows import row_turns
+from .turns import Turn
 
-# A row's first line, with its fields or what is wrong with it.
-_Rows = Iterator[tuple[int, Union[dict[str, Any], str]]]
-
-_DELIMITERS = ",;\t|"
-_LINES_ABOVE_HEADER = 30
-_BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
-_JSON_LINE = re.compile(r"^[ \t\[]*\{", re.MULTILINE)
-_SAMPLE_SIZE = 10_000
+_OUR_FORMAT = re.compile(rb'"format"\s*:\s*"edamame-(game|results|table)"')
+_SAMPLE_SIZE = 100_000
 
 
-def read_turns(
-    path: Path, warn: Callable[[str], None], *, skip_bad_rows: bool = False
-) -> list[Turn]:
-    """The file's turns. A bad row is an InputError, or is warned of and left out."""
-    text = read_text(path)
-    turns = []
-    for line, row in _csv_rows(text, path) if _is_csv(text) else _json_rows(text):
-        remarks: list[str] = []
-        try:
-            if isinstance(row, str):
-                raise InputError(row)
-            fields = {fold(name): value for name, value in row.items()}
-            turns.append(parse_turn(fields, path.stem, remarks.append))
-        except InputError as error:
+def recorded_turns(
+    paths: Iterable[Path],
+    warn: Callable[[str], None],
+    *,
+    word_list: Path | None = None,
+    skip_bad_rows: bool = False,
+) -> Iterator[Turn]:
+    """The turns in tables of turns, saved games, results files and the framework's logs.
+
+    A bad row or game is an InputError, or with `skip_bad_rows` is warned of and left out.
+    `word_list` is the one that the framework dealt its boards from.
+    """
+    move_logs, empty, found = set(), [], False
+    for path in dict.fromkeys(path.expanduser() for path in paths):
+
+        def bad(place: str, problem: str, path: Path = path) -> None:
             if not skip_bad_rows:
-                raise InputError(f"{path}, line {line}: {error}") from None
-            remarks = [f"{error}; the row is skipped"]
-        for remark in remarks:
-            warn(f"{path}, line {line}: {remark}")
-    if not turns:
-        raise InputError(f"{path}: holds no turns")
-    return turns
+                raise InputError(f"{path}, {place}: {problem}") from None
+            warn(f"{path}, {place}: {problem}; it is skipped")
 
-
-def _is_csv(text: str) -> bool:
-    return bool(text.strip("[] \t\n")) and not _JSON_LINE.search(text[:_SAMPLE_SIZE])
-
-
-def _json_rows(text: str) -> _Rows:
-    """Objects one after another, so that an array or indented objects read as JSON Lines do."""
-    decoder = json.JSONDecoder()
-    line, start, end = 1, 0, 0
-    while True:
-        gap = _BETWEEN_VALUES.match(text, end)
-        end = gap.end() if gap else end
-        if end >= len(text):
-            return
-        line, start = line + text.count("\n", start, end), end
-        end = text.find("\n", start) + 1 or len(text)
-        if text.startswith(("#", "//"), start):
-            continue
-        if text[start] != "{":
-            yield line, "a turn must be a JSON object"
-            continue
-        try:
-            row, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            row = f"not valid JSON: {getattr(error, 'msg', 'too large')}"
-        yield line, row
-
-
-def _csv_rows(text: str, path: Path) -> _Rows:
-    lines = io.StringIO(text).readlines()
-    above, delimiter = _find_header(lines[:_LINES_ABOVE_HEADER], path)
-    reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=delimiter != "\t")
-    header = [fold(name) for name in next(reader)]
-    for name in filter(None, header):
-        if header.count(name) > 1:
-            raise InputError(f"{path}, line {above + 1}: two columns are named '{name}'")
-    needed = max(map(header.index, REQUIRED_FIELDS)) + 1
-    while True:
-        line = above + reader.line_num + 1
-        try:
-            cells = next(reader, None)
-        except csv.Error as error:
-            yield line, f"not valid CSV: {error}"
-            continue
-        if cells is None:
-            return
-        if _is_blank(cells) or cells[0].startswith("# ") or list(map(fold, cells)) == header:
-            continue
-        if not _is_blank(cells[len(header) :]):
-            yield (
-                line,
-                f"{len(cells)} cells for {len(header)} columns; quote lists that hold commas",
-            )
-        elif len(cells) < needed:
-            yield line, f"only {len(cells)} of the {len(header)} columns are there"
+        if _holds_our_games(path):
+            turns = stored_turns(path, bad)
+        elif MOVE_LOG.match(text := read_text(path)) or RESULTS_LOG.match(text):
+            # Each of a run's three files stands for the same games.
+            log = (path if MOVE_LOG.match(text) else path.with_name(MOVES_NAME)).resolve()
+            if log in move_logs:
+                continue
+            move_logs.add(log)
+            turns = logged_turns(path, word_list, bad)
+        elif PRINTED_LOG.search(text[:_SAMPLE_SIZE]):
+            turns = printed_turns(path, text, warn, bad)
         else:
-            yield line, dict(zip(header, cells))
+            turns = row_turns(path, text, warn, bad)
+        first = next(turns, None)
+        if first is None:
+            # One of many saved games may well have been left before its first guess.
+            empty.append(f"{path}: holds no turns")
+            continue
+        found = True
+        yield first
+        yield from turns
+    if empty and not found:
+        raise InputError(empty[0])
+    for message in empty:
+        warn(message)
 
 
-def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
-    """The count of lines above the header, such as a title, and the header's delimiter."""
-    for above, line in enumerate(lines):
-        for delimiter in _DELIMITERS:
-            names = {fold(name).strip("\"' ") for name in line.split(delimiter)}
-            if names.issuperset(REQUIRED_FIELDS):
-                return above, delimiter
-    columns = ", ".join(REQUIRED_FIELDS)
-    raise InputError(f"{path}: neither JSON Lines, nor CSV with a header that names {columns}")
-
-
-def _is_blank(cells: Iterable[str]) -> bool:
-    return not any(map(str.strip, cells))
+def _holds_our_games(path: Path) -> bool:
+    """Told from the file's start, since a results file can be too large to read whole."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(_OUR_FORMAT.search(file.read(_SAMPLE_SIZE).replace(b"\0", b"")))

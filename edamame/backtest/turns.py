@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Mapping
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from fallback.errors import InputError
@@ -32,6 +34,8 @@ class Turn:
     number: int | None = None  # 0 is unlimited
     labels: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
+    player: str = ""  # who guessed
+    by_lexicon: bool = False  # our own lexicon guessed, so the turn is no evidence about it
 
     @property
     def board(self) -> Board | None:
@@ -58,7 +62,7 @@ def parse_turn(row: Mapping[str, object], default_source: str, warn: Callable[[s
     words = _words(row, "words")
     if not 0 < len(words) <= _MOST_CARDS:
         raise InputError(f"'words' must hold 1 to {_MOST_CARDS} cards, not {len(words)}")
-    cards = {fold(word): word for word in words}
+    cards = {fold(word): word for word in words} | {word: word for word in words}
     clue = row["clue"]
     if not isinstance(clue, str) or not fold(clue):
         raise InputError(f"'clue' must be a word, not {_shown(clue)}")
@@ -71,15 +75,20 @@ def parse_turn(row: Mapping[str, object], default_source: str, warn: Callable[[s
         warn(f"the target {_shown(stray)} is not among the 'words', so the targets are ignored")
     return Turn(
         source=_name(row.get("source")) or default_source,
-        # With no name, a board is known by its cards.
-        game=_name(row.get("game")) or " ".join(sorted(cards)),
+        game=_name(row.get("game")) or board_name(words),
         words=words,
         clue=_capitals(clue),
         guesses=guesses,
         number=_number(row.get("number")),
         labels=_labels(row.get("labels"), len(words)),
         targets=() if stray else targets,
+        player=_name(row.get("player")),
     )
+
+
+def board_name(words: Iterable[str]) -> str:
+    """A board with no name of its own is known by its cards."""
+    return " ".join(sorted(map(fold, words)))
 
 
 def _items(value: object, field: str) -> list[str]:
@@ -104,12 +113,11 @@ def _split(text: str) -> list[str]:
 
 
 def _words(row: Mapping[str, object], field: str) -> tuple[str, ...]:
-    words: dict[str, str] = {}
-    for word in map(_capitals, _items(row.get(field), field)):
-        if fold(word) in words:
+    words = tuple(map(_capitals, _items(row.get(field), field)))
+    for word, count in Counter(words).items():
+        if count > 1:
             raise InputError(f"'{field}' holds {word} twice")
-        words[fold(word)] = word
-    return tuple(words.values())
+    return words
 
 
 def _cards(
@@ -118,7 +126,7 @@ def _cards(
     """The field's words as the board spells them, and the first that is not on the board."""
     words = _words(row, field)
     stray = next((word for word in words if fold(word) not in cards), None)
-    return tuple(cards.get(fold(word), word) for word in words), stray
+    return tuple(cards.get(word) or cards.get(fold(word), word) for word in words), stray
 
 
 def _labels(value: object, count: int) -> tuple[str, ...]:
@@ -148,7 +156,7 @@ def _name(value: object) -> str:
 
 
 def _capitals(word: str) -> str:
-    return " ".join(word.upper().split())
+    return " ".join(unicodedata.normalize("NFC", word.upper()).split())
 
 
 def _shown(value: object) -> str:

@@ -18,6 +18,7 @@ from .advisor_options import (
     classic_scorer,
     refuse_a_clash,
 )
+from .options import option
 from .terminal import console, error_console, plain
 
 
@@ -27,9 +28,12 @@ def backtest(
         typer.Argument(
             metavar="FILE...",
             show_default=False,
-            help="Turns as JSON Lines or CSV, with at least the fields words, clue and guesses.",
+            help="Saved games, results, the framework's logs, or turns as JSON Lines or CSV.",
         ),
     ],
+    words: Annotated[
+        Optional[Path], option("The word list that a framework's move log was played with.", "FILE")
+    ] = None,
     worked: Annotated[
         bool, typer.Option("--worked", help="Judge the scorers only by clues that worked.")
     ] = False,
@@ -51,7 +55,7 @@ def backtest(
     as_json: JsonFlag = False,
 ) -> None:
     """Replay recorded turns: does the lexicon guess and clue as the players did?"""
-    from ..backtest.files import read_turns
+    from ..backtest.files import recorded_turns
     from ..backtest.report import Options, run_backtest, to_json
     from .backtest_view import render, screen_plot
 
@@ -63,11 +67,12 @@ def backtest(
         for kind in ([scorer] if scorer else Scorer)
     }
     options = Options(scorers, worked, positions)
-    turns = [
-        turn
-        for path in dict.fromkeys(files)
-        for turn in read_turns(path, _note, skip_bad_rows=skip_bad_rows)
-    ]
+    turns = list(recorded_turns(files, _note, word_list=words, skip_bad_rows=skip_bad_rows))
+    if ours := sum(turn.by_lexicon for turn in turns):
+        _note(
+            f"Note: Edamame's own lexicon guessed in {ours:,} of the {len(turns):,} turns. "
+            "It agrees with itself, so those turns flatter it."
+        )
     lexicon = chosen_lexicon(lexicon_path)
 
     reports = run_backtest(turns, lexicon, options, _with_progress)

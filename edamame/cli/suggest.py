@@ -181,7 +181,7 @@ def _board_notes(board: Board, lexicon: "Lexicon") -> list[str]:
 
     notes = advisor.word_notes(board.words, lexicon)
     if faint := barely_known(board.words, lexicon=lexicon):
-        notes.append(f"The lexicon barely knows {', '.join(faint)}. Judge their risk yourself.")
+        notes.append(f"The lexicon barely knows {', '.join(faint)}. The odds may be wrong.")
     if any(len(word.split()) > 2 and not lexicon.knows(word) for word in board.words):
         notes.append("Cards are separated by commas, not by spaces.")
     spellings: dict[str, str] = {}

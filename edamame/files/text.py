@@ -12,6 +12,7 @@ from fallback.errors import InputError
 MAX_TEXT_BYTES = 200_000_000
 
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # in what a program printed to a file
 _LINE_BREAK = re.compile(r"\r\r?\n|\r")
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # our own message names the file
@@ -40,6 +41,7 @@ def decode(data: bytes, name: object) -> str:
     # Unlike a statistical detector, it is exact on a file of a few words with one accent.
     found = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     text = (found.unicode_markup or "").rstrip("\x1a")  # the end-of-file mark of DOS tools
+    text = _COLOUR.sub("", text)
     if (text and found.contains_replacement_characters) or _NOT_TEXT.search(text):
         raise InputError(f"{name}: not a text file; save it as plain text or CSV, in UTF-8")
     return _LINE_BREAK.sub("\n", text)

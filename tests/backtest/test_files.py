@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from edamame.backtest.files import read_turns
+from edamame.backtest.files import recorded_turns
 from edamame.backtest.turns import Turn
 from fallback.errors import InputError
 
@@ -30,7 +30,7 @@ def read(tmp_path, warnings):
     def read(text, encoding="utf-8", **options):
         path = tmp_path / "turns.txt"
         path.write_bytes(text.encode(encoding))
-        return read_turns(path, warnings.append, **options)
+        return list(recorded_turns([path], warnings.append, **options))
 
     return read
 
