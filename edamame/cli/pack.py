@@ -24,7 +24,7 @@ def pack(
     ],
     team: Annotated[str, typer.Option(metavar="NAME", help="Names the folder.")] = "Edamame",
     with_key: Annotated[
-        bool, typer.Option("--with-key", help="Put your API key in the entry.")
+        bool, typer.Option("--with-key", help="Put your API keys in the entry.")
     ] = False,
     policy: Annotated[Optional[str], _setting(f"One of {', '.join(OFFERED)}.", "NAME")] = None,
     primary_model: Annotated[Optional[str], _setting("The strong model.", "NAME")] = None,
@@ -35,6 +35,13 @@ def pack(
     backup_timeout: Annotated[Optional[float], _setting("Time for the backup.", "SECONDS")] = None,
     wall: Annotated[Optional[float], _setting("The longest a move may take.", "SECONDS")] = None,
     base_url: Annotated[Optional[str], _setting("An OpenAI-compatible server.", "URL")] = None,
+    backup_base_url: Annotated[
+        Optional[str], _setting("The backup's server, if it has its own.", "URL")
+    ] = None,
+    listener_model: Annotated[Optional[str], _setting("The key-blind model.", "NAME")] = None,
+    listener_base_url: Annotated[
+        Optional[str], _setting("The listener's server, if it has its own.", "URL")
+    ] = None,
     track: Annotated[Optional[str], _setting("auto, single-team or two-team.", "NAME")] = None,
     lexicon: Annotated[Optional[str], _setting("A lexicon file of your own.", "FILE")] = None,
 ) -> None:

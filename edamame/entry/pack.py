@@ -7,7 +7,6 @@ import keyword
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from fallback.errors import InputError
 from fallback.lexicon import BUNDLED, load_lexicon
@@ -16,6 +15,7 @@ from .. import __version__
 from ..agents.policies import policy_for, wants_models
 from ..settings import FILE_NAME, OPENAI_URL, Settings
 from .doctor import unfit_to_compete
+from .servers import local_server_instructions, server_rows, server_warnings
 from .sources import entry_files, relative_name
 from .writing import write_entry
 
@@ -48,6 +48,8 @@ def pack_entry(
         lines = files["requirements.txt"].splitlines(keepends=True)
         files["requirements.txt"] = b"".join(line for line in lines if line.startswith(b"numpy"))
     files["README.md"] = _readme(files["README.md"].decode(), team, summary).encode()
+    if wants_models(packed):
+        files["README.md"] += local_server_instructions(packed).encode()
     files[FILE_NAME] = (json.dumps(packed.to_json(with_key=with_key), indent=2) + "\n").encode()
     folder, archive = directory / "players" / team, directory / f"{team}.zip"
     write_entry(folder, archive, files, secret=with_key)
@@ -80,10 +82,10 @@ def _packed_settings(settings: Settings, with_key: bool) -> Settings:
     if not wants_models(settings):
         if with_key:
             raise InputError("an offline entry uses no key; leave out --with-key.")
-        return replace(settings, api_key=None, base_url=None)
+        return settings.without_servers()
     if not with_key:
-        return replace(settings, api_key=None)
-    if not settings.api_key:
+        return settings.without_keys()
+    if not settings.secrets:
         raise InputError("--with-key found no key; set OPENAI_API_KEY.")
     return replace(settings, base_url=settings.base_url or OPENAI_URL)
 
@@ -95,15 +97,13 @@ def _summary(settings: Settings) -> dict[str, str]:
         policy = f"{with_key} if it is given a key, else {policy}"
     if not wants_models(settings):
         return {"Policy": policy, "Track": settings.track, "Outside services": "none"}
-    missing = f'none packed: set OPENAI_API_KEY, or add "api_key" to {FILE_NAME}'
     return {
         "Policy": policy,
         "Track": settings.track,
         "Primary model": f"{settings.primary_model}, {settings.primary_timeout:g} s",
         "Backup model": f"{settings.backup_model}, {settings.backup_timeout:g} s",
         "Longest move": f"{settings.wall:g} s",
-        "Server": settings.base_url or OPENAI_URL,
-        "API key": f"in {FILE_NAME}; keep it private" if settings.api_key else missing,
+        **server_rows(settings),
     }
 
 
@@ -115,21 +115,8 @@ def _readme(template: str, team: str, summary: dict[str, str]) -> str:
 
 
 def _warnings(packed: Settings, lexicon: str | None) -> list[str]:
-    warnings = []
-    host = urlsplit(packed.base_url or OPENAI_URL).hostname or ""
-    if host in ("localhost", "::1") or host.startswith("127."):
-        warnings.append(
-            f"The server {packed.base_url} is on this computer. Unless the organisers run it on"
-            " theirs, the entry will play every move on its fallback."
-        )
-    elif wants_models(packed) and not packed.api_key:
-        warnings.append(
-            "This entry has NO API KEY. Unless the organisers supply one"
-            f"{', or the server needs none' if packed.base_url else ''}, it will play every move"
-            " on its fallback, the lexicon. Pack with --with-key, or with --policy offline if"
-            " that is what you want."
-        )
-    if packed.api_key:
+    warnings = server_warnings(packed) if wants_models(packed) else []
+    if packed.secrets:
         warnings.append(
             f"{FILE_NAME} and the zip hold your API key. Send them to the organisers alone, and"
             " revoke the key after the tournament."

@@ -45,7 +45,7 @@ class Speaker:
         pace = "primary" if role == "primary" else "backup"
         return cls(
             source,
-            getattr(settings, f"{role}_model") or settings.backup_model,
+            settings.model(role),
             getattr(settings, f"{pace}_effort"),
             getattr(settings, f"{pace}_timeout"),
             settings.server(role),

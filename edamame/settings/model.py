@@ -87,6 +87,9 @@ class Settings:
             servers.append(Server(url, getattr(self, key_setting) or inherited))
         return servers[ROLES.index(role)]
 
+    def model(self, role: str) -> str:
+        return getattr(self, f"{role}_model") or self.backup_model
+
     @property
     def secrets(self) -> tuple[str, ...]:
         """Every API key that is set."""
