@@ -13,7 +13,8 @@ from fallback.last_resort import last_resort_clue
 
 from .agents import CodemasterAgent, GuesserAgent
 from .agents.base import describe_error
-from .agents.policies import KEYLESS, usable
+from .agents.custom import usable
+from .agents.policies import KEYLESS
 from .deadline import Deadline
 from .game import framework
 from .settings import Settings, load_settings
@@ -60,7 +61,7 @@ class _Seat(Generic[_AnyAgent]):
         except Exception as error:
             warn(f"the settings cannot be read, so the defaults apply: {type(error).__name__}")
             settings = Settings()
-        settings = usable(settings, warn)
+        settings = usable(settings, warn, gives_clues=self._agent_type is CodemasterAgent)
         if settings.policy is None and not settings.has_model:
             warn("no API key or base URL is set, so the offline policy plays")
         return settings

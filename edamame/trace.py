@@ -17,7 +17,7 @@ class Proposal:
     clue: str
     number: int
     targets: tuple[str, ...] = ()
-    forecast: tuple[str, ...] = ()  # the proposer's prediction of the first two guesses
+    forecast: tuple[str, ...] = ()  # the proposer's prediction of the first guesses
     reasoning: str = ""
 
 

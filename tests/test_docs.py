@@ -18,7 +18,7 @@ PUBLIC = {
     "fallback": "ClassicScorer ClueCheck InputError LexiconError Suggestion check_clue listen"
     " load_lexicon suggest",
     "edamame.competition": "Codemaster Guesser",
-    "edamame.gates": "ClueLimits Decision Proposal forecast_gate simulate_gate",
+    "edamame.gates": "ClueLimits Decision Proposal allow forecast_gate reject simulate_gate",
     "edamame.testing": "Delayed FAULTS Received Response StandInPlayer StandInServer",
 }
 

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from edamame.agents.policies import policy_for, usable
+from edamame.agents.custom import usable
+from edamame.agents.policies import policy_for
 from edamame.settings import Settings, SettingsError, load_settings
 
 HOME = "http://127.0.0.1:1/v1"

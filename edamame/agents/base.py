@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, TypeVar
 from ..deadline import Deadline
 from ..llm.instructions import STOCK
 from ..llm.model import Connect, Model
-from ..settings import Settings
+from ..settings import Settings, SettingsError
 from ..trace import Attempt, Trace, Usage
 from ..warn import Warn, warn
+from .custom import instructions_for
 from .policies import Policy, wants_models
 
 if TYPE_CHECKING:
@@ -64,6 +65,10 @@ class Agent:
         self._connect = connect
         if wants_models(settings) and not self.no_model:
             self._load_models()
+            try:
+                self.instructions = instructions_for(settings, warn)
+            except SettingsError as error:
+                warn(f"{error} The stock prompts are used.")
 
     def _load_lexical(self, lexicon: Lexicon | None) -> LexicalPlayer | None:
         try:

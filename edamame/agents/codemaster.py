@@ -13,9 +13,11 @@ from fallback.text import fold
 from ..deadline import Deadline
 from ..game.moves import find_cards
 from ..game.views import ClueView
-from ..gates.legal import ClueLimits
+from ..gates.legal import ClueLimits, within_bounds
+from ..settings import SettingsError
 from ..trace import Attempt, Decision, Proposal, Trace
 from .base import Agent, Round
+from .custom import OwnGate, own_gate
 from .policies import KEYLESS, Policy, policy_for, wants_models
 from .referee import needs_referee, rule_on
 
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
 
 class CodemasterAgent(Agent):
     """Keeps nothing between moves: all that it knows of a game is in the view."""
+
+    _gate: OwnGate | None = None
 
     def give_clue(
         self, view: ClueView, deadline: Deadline | None = None, *, fall_back: bool = True
@@ -64,32 +68,61 @@ class CodemasterAgent(Agent):
         return checks[-1]
 
     def take_proposals(
-        self, view: ClueView, deadline: Deadline, propose: Callable[[Proposer], Awaitable[None]]
+        self,
+        policy: Policy,
+        view: ClueView,
+        deadline: Deadline,
+        propose: Callable[[Proposer], Awaitable[None]],
     ) -> Round:
         async def work(session: Session) -> None:
             from .proposing import Proposer
 
-            await propose(Proposer(self, session, view))
+            await propose(Proposer(self, policy, session, view))
 
         return self.consult(deadline, work)
 
     def _unaided(self, view: ClueView, policy: Policy) -> Trace:
-        most = policy.max_number
+        most = self.settings.max_number or policy.max_number
         attempt = self.from_lexicon(lambda lexical: lexical.best_clue(view, most))
         if attempt is None:
             avoid = (*view.failed_clues, *self.settings.banned)
             proposal = Proposal(last_resort_clue(view.cards("own"), view.visible, avoid), 1)
             decision = Decision("accept", 1, "A legal clue that needs no lexicon.")
             attempt = Attempt("last resort", proposal=proposal, decision=decision)
+        if attempt.proposal and attempt.decision:  # Duet's last clue may cover more than the cap
+            limits = self.limits(policy, view)
+            decision = within_bounds(attempt.decision, attempt.proposal, view.key, limits)
+            attempt = replace(attempt, decision=decision)
         return replace(_played(attempt, view, policy), attempts=(attempt,))
 
-    def limits(self, view: ClueView) -> ClueLimits:
+    def own_gate(self, policy: Policy, view: ClueView) -> OwnGate | None:
+        """The entrant's gate, if it is for this policy. One that is of no use is reported."""
+        chosen = policy_for(self.settings, duet=view.mode == "duet")
+        if self._gate is None or policy is not chosen or not policy.gate_arguments:
+            return None
+        try:
+            self._gate.require_fit(policy.name, policy.gate_arguments)
+        except SettingsError as error:
+            self.warn(f"{error} The stock gate decides.")
+            return None
+        return self._gate
+
+    def _load_models(self) -> None:
+        super()._load_models()
+        try:
+            self._gate = own_gate(self.settings)
+        except SettingsError as error:
+            self.warn(f"{self.settings.redact(str(error))} The stock gate decides.")
+
+    def limits(self, policy: Policy, view: ClueView) -> ClueLimits:
+        most = self.settings.max_number or policy.max_number
         return ClueLimits(
             rules=self.settings.rules,
             failed=view.failed_clues,
             banned=self.settings.banned,
             also_visible=view.also_visible,
-            least_number=view.least_number,
+            least_number=min(view.least_number, most or view.least_number),
+            max_number=most,
         )
 
 

@@ -36,6 +36,14 @@ class LexicalPlayer:
     def listen(self, clue: str, words: Sequence[str]) -> Mapping[str, float]:
         return _listen(self._lexicon, clue, tuple(sorted(words)))
 
+    def assassin_chance(self, clue: str, view: ClueView) -> tuple[str, float] | None:
+        """The likeliest assassin, and the chance that one is guessed first; None if unknown."""
+        if not self._lexicon.knows(clue):
+            return None
+        chances = self.listen(clue, tuple(view.key))
+        deadly = {card: chances[card] for card in chances if view.key[card] == "assassin"}
+        return (next(iter(deadly)), sum(deadly.values())) if deadly else None
+
     def ranking(self, clue: str, view: ClueView) -> Ranking:
         return Ranking("lexicon", tuple(self.listen(clue, tuple(view.key)))[:SHOWN_GUESSES])
 
@@ -61,7 +69,7 @@ class LexicalPlayer:
     ) -> list[Suggestion]:
         options = SearchOptions(
             limit=limit,
-            max_number=max_number,
+            max_number=max_number or self._settings.max_number,
             rules=self._settings.rules,
             avoid=(*view.failed_clues, *self._settings.banned),
             also_visible=view.also_visible,

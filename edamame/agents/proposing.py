@@ -1,22 +1,26 @@
-"""One move's asking, in the steps that a policy builds on: propose, referee, listen, record."""
+"""One move's asking, in the steps that a policy builds on: propose, referee, listen, veto."""
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import anyio
+import anyio.to_thread
 
 from ..game.moves import find_cards
 from ..game.views import ClueView
-from ..gates.legal import ClueLimits
+from ..gates.legal import ClueLimits, reject, within_bounds
 from ..llm.model import Fault
 from ..llm.prompts import READINGS, Question, forecast_question, listener_question, plan_question
 from ..llm.race import Judge, Rejection, persist, race
 from ..llm.replies import ClueReply, PlanReply
 from ..llm.session import Session, Speaker
 from ..trace import Attempt, Decision, Proposal, Ranking
+from .custom import GateFailure
+from .policies import Policy
 from .referee import rule_on
 
 if TYPE_CHECKING:
@@ -29,18 +33,21 @@ Check = Callable[[Proposal, list[Ranking]], Awaitable[Decision]]
 class Proposer:
     """Each judged proposal goes on the session's record as it arrives."""
 
-    def __init__(self, agent: CodemasterAgent, session: Session, view: ClueView) -> None:
+    def __init__(
+        self, agent: CodemasterAgent, policy: Policy, session: Session, view: ClueView
+    ) -> None:
         self.session = session
         self.view = view
-        self.limits = agent.limits(view)
+        self.limits = agent.limits(policy, view)
         self.instructions = agent.instructions
-        self.avoid = (*self.limits.failed, *self.limits.banned)
+        self._agent = agent
+        self._own_gate = agent.own_gate(policy, view)
 
-    def forecast_question(self, max_number: int) -> Question[ClueReply]:
-        return forecast_question(self.view, max_number, self.avoid, self.instructions)
+    def forecast_question(self) -> Question[ClueReply]:
+        return forecast_question(self.view, self.limits, self.instructions)
 
     def plan_question(self) -> Question[PlanReply]:
-        return plan_question(self.view, self.avoid, self.instructions)
+        return plan_question(self.view, self.limits, self.instructions)
 
     async def race(self, question: Question[Any], check: Check) -> None:
         """Ask the primary and the backup together, each until one of its clues passes."""
@@ -85,15 +92,55 @@ class Proposer:
             for reading in READINGS:
                 listeners.start_soon(ask, reading)
 
+    def orders(self, rankings: Sequence[Ranking]) -> list[tuple[str, ...]]:
+        """One for each listener, as a gate takes them. A listener that failed has an empty one."""
+        heard = {ranking.listener: ranking.words for ranking in rankings}
+        return [heard.get(reading, ()) for reading in READINGS]
+
+    async def ask_own_gate(
+        self, proposal: Proposal, orders: Sequence[Sequence[str]] | None = None, pace: int = 1
+    ) -> Decision | None:
+        """What the entrant's gate decides on a legal proposal; None if they have no gate."""
+        if self._own_gate is None:
+            return None
+        arguments = (proposal, self.view.key, self.limits, orders)
+        decide = partial(
+            self._own_gate.decide, *arguments, pace=pace, deadline=self.session.deadline
+        )
+        decision = await anyio.to_thread.run_sync(decide, abandon_on_cancel=True)
+        return replace(decision, reason=self.session.settings.redact(decision.reason))
+
+    def vetoed(self, proposal: Proposal, decision: Decision) -> Decision:
+        """The decision, unless the lexicon expects the first guess to be the assassin."""
+        threshold = self.session.settings.assassin_veto
+        if decision.verdict == "reject" or not threshold:
+            return decision
+        danger = self._agent.from_lexicon(lambda lex: lex.assassin_chance(proposal.clue, self.view))
+        if danger is None or danger[1] < threshold:
+            return decision
+        card, chance = danger
+        reason = (
+            f"Vetoed: the lexicon puts the first guess on an assassin, {card}, at {chance:.0%}."
+        )
+        return replace(reject(reason), assassin_chance=chance)
+
     def _judge(self, check: Check) -> Judge[Any]:
         async def judge(speaker: Speaker, reply: PlanReply) -> Rejection | None:
             forecast = reply.forecast if isinstance(reply, ClueReply) else ()
             proposal = Proposal(reply.clue, reply.number, reply.targets, forecast, reply.reasoning)
+            attempt = Attempt(speaker.source, speaker.model, proposal=proposal)
             rankings: list[Ranking] = []
-            decision = await check(proposal, rankings)
-            self.session.record(
-                Attempt(speaker.source, speaker.model, 0.0, proposal, decision, tuple(rankings))
-            )
+            try:
+                decision = await check(proposal, rankings)
+            except GateFailure as failure:
+                cause = self.session.settings.redact(str(failure))
+                self._agent.warn(f"{cause}, so the {speaker.source}'s clue is not played")
+                # Its own words may name the assassin, and a fault is shown to a guesser.
+                fault = "the custom gate failed"
+                self.session.record(replace(attempt, rankings=tuple(rankings), fault=fault))
+                raise Fault("lasting", fault) from None
+            decision = within_bounds(decision, proposal, self.view.key, self.limits)
+            self.session.record(replace(attempt, decision=decision, rankings=tuple(rankings)))
             passed = decision.verdict != "reject"
             return None if passed else Rejection(proposal.clue, decision.reason)
 

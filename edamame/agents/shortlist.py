@@ -52,7 +52,7 @@ class Shortlist:
     async def deliberate(self, proposer: Proposer) -> None:
         """No step waits for another source, so a slow model costs only its own ideas."""
         session, ideas = proposer.session, self._tuning.panel_ideas
-        question = ideas_question(self._view, ideas, proposer.avoid, proposer.instructions)
+        question = ideas_question(self._view, ideas, proposer.limits, proposer.instructions)
 
         async def judge(speaker: Speaker, reply: IdeasReply) -> Rejection | None:
             return await self._screen(proposer, tasks, speaker, reply)

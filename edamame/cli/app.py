@@ -16,6 +16,7 @@ from .arena import arena
 from .backtest import backtest
 from .comply import comply
 from .doctor import doctor
+from .new import new
 from .pack import pack
 from .play import play
 from .replay import replay
@@ -48,7 +49,7 @@ def _start(
         typer.echo(context.get_help())
 
 
-for _command in (play, serve, suggest, pack, doctor, comply, arena, report, replay, backtest):
+for _command in (play, serve, suggest, new, pack, doctor, comply, arena, report, replay, backtest):
     app.command()(_command)
 
 

@@ -13,6 +13,7 @@ from fallback.errors import InputError
 from fallback.legality import RULES
 from fallback.lexicon import load_lexicon
 
+from ..agents.custom import require_usable
 from ..agents.policies import OFFERED, POLICIES, policy_for
 from ..engine.judge import Judge
 from ..engine.match import Match
@@ -97,6 +98,7 @@ def play_game(flags: Flags) -> None:
         warnings: list[str] = []
         ours = Edamame(settings, "stand-in" if flags.demo else Edamame.name, warn=warnings.append)
         match = _restore(saved, ours) if saved else _start(flags, ours, track)
+        require_usable(settings, duet=match.game.mode == "duet")
         if settings.lexicon:
             load_lexicon(settings.lexicon)  # here a bad setting is an error, not a fallback
         _play(match, file, warnings, _notice(settings, match, demo=flags.demo))

@@ -13,8 +13,10 @@ from pathlib import Path
 from fallback.stakes import Board, solo_stakes
 from fallback.wordforms import TABLE_PATH, WordForms
 
-from ..agents.policies import policy_for, usable, wants_models
+from ..agents.custom import usable
+from ..agents.policies import policy_for, wants_models
 from ..settings import FILE_NAME, Settings, load_settings
+from .customs import examine_customs
 
 CALLBACK_LIMIT = 60.0
 OLDEST = {"numpy": "1.24", "anyio": "4.4", "openai": "1.99", "pydantic": "2.7"}
@@ -60,6 +62,7 @@ def examine(
     for complaint in complaints:
         yield Finding("Settings", complaint, "Correct it, or remove it.")
     yield _policy(settings)
+    yield from (Finding(*finding) for finding in examine_customs(settings))
 
     missing = yield from _packages(list(OLDEST) if wants_models(settings) else ["numpy"])
     if "numpy" not in missing:

@@ -12,9 +12,11 @@ from fallback.errors import InputError
 from fallback.lexicon import BUNDLED, load_lexicon
 
 from .. import __version__
+from ..agents.custom import require_usable
 from ..agents.policies import policy_for, wants_models
 from ..settings import FILE_NAME, OPENAI_URL, Settings
 from .doctor import unfit_to_compete
+from .own_files import own_files
 from .servers import local_server_instructions, server_rows, server_warnings
 from .sources import entry_files, relative_name
 from .writing import write_entry
@@ -38,9 +40,12 @@ def pack_entry(
 ) -> Entry:
     """Write `directory/players/team/` and `directory/team.zip`, replacing an earlier pack."""
     _check_place(directory, team)
-    packed = _packed_settings(settings, with_key)
-    summary = _summary(packed)
+    require_usable(settings)
     files = entry_files()
+    own = own_files(settings, files)
+    files.update(own.files)
+    packed = _packed_settings(own.settings, with_key)
+    summary = {**_summary(packed), **own.summary}
     load_lexicon(settings.lexicon)  # better to fail here than in the tournament
     if settings.lexicon:
         files[relative_name(BUNDLED)] = Path(settings.lexicon).expanduser().read_bytes()
@@ -53,7 +58,7 @@ def pack_entry(
     files[FILE_NAME] = (json.dumps(packed.to_json(with_key=with_key), indent=2) + "\n").encode()
     folder, archive = directory / "players" / team, directory / f"{team}.zip"
     write_entry(folder, archive, files, secret=with_key)
-    return Entry(folder, archive, summary, _warnings(packed, settings.lexicon))
+    return Entry(folder, archive, summary, [*own.warnings, *_warnings(packed, settings.lexicon)])
 
 
 def _check_place(directory: Path, team: str) -> None:

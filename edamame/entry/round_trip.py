@@ -10,6 +10,7 @@ from fallback.stakes import Board
 from ..agents.policies import policy_for
 from ..deadline import Deadline
 from ..game.views import ROLES, ClueView
+from ..gates import ClueLimits
 from ..llm.client import connect_openai, list_models
 from ..llm.model import Fault, Model
 from ..llm.prompts import Question, forecast_question, listener_question
@@ -75,7 +76,7 @@ def _question(speaker: Speaker, board: Board) -> Question[Any]:
     if speaker.source == "listener":
         return listener_question("ocean", board.words, "literal")
     key = {word: role for role in ROLES for word in getattr(board, role)}
-    return forecast_question(ClueView("single-team", key), 2, ())
+    return forecast_question(ClueView("single-team", key), ClueLimits(max_number=2))
 
 
 def _advice(cause: str) -> str:

@@ -29,7 +29,7 @@ def entry_files() -> dict[str, bytes]:
         files[name] = source.encode()
         for module in _imported(source, package, name):
             waiting.update(
-                {f: _ROOT / f for f in _files_of(module) if f not in (*files, *_LEFT_OUT)}
+                {f: _ROOT / f for f in files_of(module) if f not in (*files, *_LEFT_OUT)}
             )
         if package and path.name == "__init__.py":
             files.update(_data_in(path.parent))
@@ -54,13 +54,13 @@ def _imported(source: str, package: list[str], name: str) -> Iterator[list[str]]
                     raise RuntimeError(f"{name} cannot be packed: use `from {alias.name} import`")
 
 
-def _files_of(module: list[str]) -> Iterator[str]:
+def files_of(module: list[str], root: Path = _ROOT) -> Iterator[str]:
     """The files that importing it runs. Its last part may be a mere name within a module."""
     for end in range(1, len(module) + 1):
         stem = "/".join(module[:end])
         for name in (f"{stem}/__init__.py", f"{stem}.py"):
             # The name is compared too, or Windows would take the class Lexicon for lexicon.py.
-            if (_ROOT / name).is_file() and _is_spelt_so(_ROOT / name.removesuffix("/__init__.py")):
+            if (root / name).is_file() and _is_spelt_so(root / name.removesuffix("/__init__.py")):
                 yield name
 
 

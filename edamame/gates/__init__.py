@@ -2,7 +2,15 @@
 
 from ..trace import Decision, Proposal
 from .forecast import forecast_gate
-from .legal import ClueLimits
+from .legal import ClueLimits, allow, reject
 from .simulate import simulate_gate
 
-__all__ = ["ClueLimits", "Decision", "Proposal", "forecast_gate", "simulate_gate"]
+__all__ = [
+    "ClueLimits",
+    "Decision",
+    "Proposal",
+    "allow",
+    "forecast_gate",
+    "reject",
+    "simulate_gate",
+]

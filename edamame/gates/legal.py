@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from fallback.legality import check_clue
 from fallback.text import fold
+from fallback.unfit import why_unfit
 
 from ..game.moves import find_card
 from ..game.views import Role
@@ -30,6 +31,7 @@ class ClueLimits:
     also_visible: tuple[str, ...] = ()  # cards outside the key that a clue must avoid too
     cleared: tuple[str, ...] = ()  # doubtful clues that a referee has allowed
     least_number: int = 1
+    max_number: int | None = None  # a higher number is lowered to this after any gate
 
 
 NO_LIMITS = ClueLimits()
@@ -43,6 +45,17 @@ def allow(proposal: Proposal, number: int, reason: str) -> Decision:
     return Decision("shorten" if number < proposal.number else "accept", number, reason)
 
 
+def within_bounds(decision: Decision, proposal: Proposal, key: Key, limits: ClueLimits) -> Decision:
+    """No gate may allow more than was proposed, than there are own cards, or than the cap."""
+    own = sum(role == "own" for role in key.values())
+    most = min(proposal.number, own, limits.max_number or own)
+    if decision.verdict == "reject" or decision.number <= most:
+        return decision
+    return allow(
+        proposal, most, f"{decision.reason} The number can be no more than {most}.".strip()
+    )
+
+
 def objection(proposal: Proposal, key: Key, limits: ClueLimits) -> str | None:
     """Why the clue or its number cannot be played, whatever a teammate would guess."""
     check = check_clue(proposal.clue, (*key, *limits.also_visible), limits.rules)
@@ -50,6 +63,8 @@ def objection(proposal: Proposal, key: Key, limits: ClueLimits) -> str | None:
         return f"Not a legal clue: {check.reason}"
     if not check.certain and not _among(proposal.clue, limits.cleared):
         return f"Not surely a legal clue: {check.reason}"
+    if unfit := why_unfit(proposal.clue):
+        return unfit
     if _among(proposal.clue, limits.failed):
         return "That clue has already failed in this game."
     if _among(proposal.clue, limits.banned):

@@ -53,7 +53,8 @@ def weigh(
     if problem := objection(candidate.proposal, key, limits):
         return reject(problem)
     readings = blend(candidate, tuning)
-    appraisals = appraise(readings, board_of(key), stakes, candidate.proposal.number)
+    most = min(candidate.proposal.number, limits.max_number or len(key))
+    appraisals = appraise(readings, board_of(key), stakes, most)
     best = max(appraisals[limits.least_number - 1 :], key=lambda appraisal: appraisal.value)
     reason = (
         f"For {best.number} it finds {best.expected_hits:.1f} on average, "

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any, Generic
 
 from ..game.views import ROLES, ClueView, GuessView, Mode, PastTurn, Role, Timer, open_clues
+from ..gates import ClueLimits
 from .instructions import STOCK, Instructions
 from .replies import (
     AnyShape,
@@ -43,23 +44,23 @@ class Question(Generic[AnyShape]):
 
 
 def forecast_question(
-    view: ClueView, max_number: int, avoid: Iterable[str], texts: Instructions = STOCK
+    view: ClueView, limits: ClueLimits, texts: Instructions = STOCK
 ) -> Question[ClueReply]:
-    facts = _clue_facts(view, max_number, avoid)
+    facts = {**_clue_facts(view, limits), "forecast_length": limits.max_number or 2}
     return Question("clue", texts.for_task("clue", view.mode), facts, ClueReply)
 
 
 def plan_question(
-    view: ClueView, avoid: Iterable[str], texts: Instructions = STOCK
+    view: ClueView, limits: ClueLimits, texts: Instructions = STOCK
 ) -> Question[PlanReply]:
-    facts = _clue_facts(view, len(view.key), avoid)
+    facts = _clue_facts(view, limits)
     return Question("plan", texts.for_task("plan", view.mode), facts, PlanReply)
 
 
 def ideas_question(
-    view: ClueView, how_many: int, avoid: Iterable[str], texts: Instructions = STOCK
+    view: ClueView, how_many: int, limits: ClueLimits, texts: Instructions = STOCK
 ) -> Question[IdeasReply]:
-    facts = {**_clue_facts(view, len(view.key), avoid), "how_many": how_many}
+    facts = {**_clue_facts(view, limits), "how_many": how_many}
     return Question("clues", texts.for_task("clues", view.mode), facts, IdeasReply)
 
 
@@ -78,7 +79,7 @@ def guess_question(view: GuessView, texts: Instructions = STOCK) -> Question[Gue
         "cards": _shuffled(view.words, view.clue),
         "score": _score(view.timer, view.left("own"), view.left("opponent")),
         "history": _history(view.history, view.mode, "partner", "your"),
-        "open_clues": [{"clue": clue, "owes": count} for clue, count in open_clues(view.history)],
+        "open_clues": _open_clues(view),
     }
     if view.timer:
         facts["your_side"] = {
@@ -96,20 +97,32 @@ def referee_question(
     return Question("ruling", texts.for_task("ruling"), facts, RulingReply)
 
 
-def _clue_facts(view: ClueView, max_number: int, avoid: Iterable[str]) -> dict[str, Any]:
+def _clue_facts(view: ClueView, limits: ClueLimits) -> dict[str, Any]:
     own = len(view.cards("own"))
     facts: dict[str, Any] = {
         **{f"{'your' if role == 'own' else role}_cards": list(view.cards(role)) for role in ROLES},
         "other_visible_cards": list(view.also_visible),
-        "max_number": min(max_number, own),
-        "do_not_repeat": list(avoid),
+        "max_number": min(limits.max_number or own, own),
+        "do_not_repeat": [*limits.failed, *limits.banned],
         "score": _score(view.timer, own, len(view.cards("opponent"))),
         "history": _history(view.history, view.mode, "your", "partner"),
     }
     if view.timer:
-        facts["min_number"] = view.least_number
+        facts["min_number"] = limits.least_number
         facts["score"]["your_clues_left"] = view.timer.clues_left
     return facts
+
+
+def _open_clues(view: GuessView) -> list[dict[str, Any]]:
+    """Which clue a card was meant for is never shown, so later finds may have paid any of them."""
+    ours = [turn for turn in view.history if turn.ours]
+    rows = []
+    for clue, owed in open_clues(view.history):
+        given = max(place for place, turn in enumerate(ours) if turn.clue == clue)
+        found = [word for turn in ours[given + 1 :] for word, role in turn.guesses if role == "own"]
+        most = min(owed, view.left("own"))
+        rows.append({"clue": clue, "owes_at_most": most, "found_since": found})
+    return rows
 
 
 def _score(timer: Timer | None, own: int, opponent: int) -> dict[str, int]:

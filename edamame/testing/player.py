@@ -52,7 +52,8 @@ class StandInPlayer:
 
     def _clue(self, facts: Facts) -> dict[str, Any]:
         proposal = self._proposals(facts, 1)[0]
-        forecast = list(_chances(proposal["clue"], _board(facts).words, self.proposer))[:2]
+        guesses = list(_chances(proposal["clue"], _board(facts).words, self.proposer))
+        forecast = guesses[: facts.get("forecast_length", 2)]
         return {"reasoning": _REASONING, **proposal, "forecast": forecast}
 
     def _clues(self, facts: Facts) -> dict[str, Any]:

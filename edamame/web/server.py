@@ -13,8 +13,8 @@ from starlette.types import ASGIApp
 from fallback.errors import InputError
 from fallback.legality import check_clue
 
+from ..agents.custom import require_usable
 from ..agents.lexical import LexicalPlayer
-from ..agents.policies import policy_for
 from ..settings import Settings
 
 _CLOSING_SECONDS = 2
@@ -45,7 +45,7 @@ def bind(host: str, port: int) -> socket.socket:
 
 def warm_up(settings: Settings) -> None:
     """Load the word tables now, off the first move's time. Raises if a setting is unusable."""
-    policy_for(settings)
+    require_usable(settings)
     LexicalPlayer(settings)
     check_clue("bean", ["POD"])
 

@@ -10,6 +10,7 @@ import wordfreq
 
 from ..legality import check_clue
 from ..store import Floats
+from ..unfit import empty_words, offensive_words
 from ..vocabulary import slips, spelling
 from .assemble import unit
 from .forms.sources import read_scowl
@@ -82,7 +83,7 @@ def choose_words(wordnet: WordNet, scowl: Path, vectors: Mapping[str, Floats]) -
     words.update({phrase: None for phrase in wordnet.lemmas if _is_set(phrase, wordnet, vectors)})
 
     familiar = {word for word in words if word in chosen or _is_familiar(word, sizes, wordnet)}
-    blocked = set(_listed(_HERE / "not_clues.txt"))
+    blocked = {*_listed(_HERE / "not_clues.txt"), *offensive_words(), *empty_words()}
     cues = {*familiar, *listed, *(word for word in words if _is_cue(word, sizes, wordnet))}
     ordered = sorted(words, key=lambda w: (w not in familiar, w not in cues, -commonness(w), w))
     usual = [

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from ...settings import FILE_NAME, Settings, SettingsError
-from ...warn import Warn
 from .forecast import Forecast
 from .offline import Offline
 from .panel import Panel
@@ -13,7 +10,7 @@ from .policy import Policy
 from .simulate import Simulate
 from .ungated import Ungated
 
-__all__ = ["KEYLESS", "OFFERED", "POLICIES", "Policy", "policy_for", "usable", "wants_models"]
+__all__ = ["KEYLESS", "OFFERED", "POLICIES", "Policy", "policy_for", "wants_models"]
 
 KEYLESS = Offline()
 # With a model, the default is the first that plays the game.
@@ -40,13 +37,3 @@ def policy_for(settings: Settings, *, duet: bool = False) -> Policy:
 def wants_models(settings: Settings) -> bool:
     """Would models play, given a key? Only the choice of a policy that uses none says no."""
     return settings.policy is None or policy_for(settings).uses_models
-
-
-def usable(settings: Settings, warn: Warn) -> Settings:
-    """The settings, less a choice that cannot be played. That is reported."""
-    try:
-        policy_for(settings)
-    except SettingsError as error:
-        warn(f"{error} It is ignored.")
-        return replace(settings, policy=None)
-    return settings

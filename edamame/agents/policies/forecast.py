@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...gates.forecast import FORECAST_LENGTH, forecast_gate
+from ...gates.legal import objection, reject
 from ...trace import Decision, Proposal, Ranking
 from .policy import Policy
 
@@ -18,10 +19,16 @@ class Forecast(Policy):
     task = "clue"
     plays_duet = False
     max_number = FORECAST_LENGTH
+    gate_arguments = ("proposal", "key", "limits")
 
     async def propose(self, proposer: Proposer) -> None:
+        key = proposer.view.key
+
         async def check(proposal: Proposal, _: list[Ranking]) -> Decision:
             limits = await proposer.refereed(proposal.clue)
-            return forecast_gate(proposal, proposer.view.key, limits)
+            if problem := objection(proposal, key, limits):
+                return reject(problem)
+            decision = await proposer.ask_own_gate(proposal) or forecast_gate(proposal, key, limits)
+            return proposer.vetoed(proposal, decision)
 
-        await proposer.race(proposer.forecast_question(FORECAST_LENGTH), check)
+        await proposer.race(proposer.forecast_question(), check)

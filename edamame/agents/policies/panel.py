@@ -28,12 +28,12 @@ class Panel(Policy):
         if agent.has_lexicon and not agent.no_model:
             from ..shortlist import Shortlist
 
-            limits = agent.limits(view)
+            limits = agent.limits(self, view)
             shortlist = agent.from_lexicon(lambda lexical: Shortlist(lexical, view, limits))
         if shortlist is None:  # a panel cannot sit, but the nearest thing to it still can
             return Simulate().ask_for_clues(agent, view, deadline)
 
-        asked = agent.take_proposals(view, deadline, shortlist.deliberate)
+        asked = agent.take_proposals(self, view, deadline, shortlist.deliberate)
         verdicts = agent.from_lexicon(lambda _: shortlist.verdicts()) or ()
         helped = any(
             attempt.source != "lexicon" or len(attempt.rankings) > 1

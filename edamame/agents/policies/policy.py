@@ -29,11 +29,12 @@ class Policy:
     prefers_primary = True  # playing the backup's clue means that the primary failed
     may_give_up = False  # a person at the table chooses what follows failed proposals
     weighs_guesses = False  # the lexicon's odds order the guesses, and say when to stop
-    max_number: int | None = None
+    max_number: int | None = None  # unless the setting gives one
+    gate_arguments: tuple[str, ...] = ()  # those of its gate, if an entrant may replace that
 
     def ask_for_clues(self, agent: CodemasterAgent, view: ClueView, deadline: Deadline) -> Round:
         """The judged proposals. If none of them passed, the agent plays the lexicon's clue."""
-        return agent.take_proposals(view, deadline, self.propose)
+        return agent.take_proposals(self, view, deadline, self.propose)
 
     async def propose(self, proposer: Proposer) -> None:
         """Ask the models, and judge what they say. The deadline cancels this."""

@@ -7,7 +7,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from ...game.views import GuessView
-from ...gates.legal import objection, target_objection
+from ...gates.legal import objection, reject, target_objection
 from ...gates.simulate import simulate_gate
 from ...strategy.guessing import guess_limit, has_usable_number
 from ...trace import Decision, Pick, Proposal, Ranking
@@ -23,17 +23,21 @@ class Simulate(Policy):
     summary = "listeners try each clue"
     has_listeners = True
     may_give_up = True
+    gate_arguments = ("proposal", "rankings", "key", "limits")
 
     async def propose(self, proposer: Proposer) -> None:
-        view, hearings = proposer.view, count(1)
+        view, key, hearings = proposer.view, proposer.view.key, count(1)
         pace = -(-len(view.cards("own")) // view.timer.clues_left) if view.timer else 1
 
         async def check(proposal: Proposal, rankings: list[Ranking]) -> Decision:
             limits = await proposer.refereed(proposal.clue)
-            if not (objection(proposal, view.key, limits) or target_objection(proposal, view.key)):
-                await proposer.hear(proposal.clue, rankings, next(hearings))
-            orders = [ranking.words for ranking in rankings]
-            return simulate_gate(proposal, orders, view.key, limits, pace=pace)
+            if problem := objection(proposal, key, limits) or target_objection(proposal, key):
+                return reject(problem)
+            await proposer.hear(proposal.clue, rankings, next(hearings))
+            orders = proposer.orders(rankings)
+            decision = await proposer.ask_own_gate(proposal, orders, pace)
+            decision = decision or simulate_gate(proposal, orders, key, limits, pace=pace)
+            return proposer.vetoed(proposal, decision)
 
         await proposer.ask_primary(proposer.plan_question(), check)
 

@@ -22,7 +22,6 @@ class Ungated(Policy):
 
         async def check(proposal: Proposal, _: list[Ranking]) -> Decision:
             problem = objection(proposal, view.key, proposer.limits)
-            number = min(proposal.number, len(view.cards("own")))
-            return reject(problem) if problem else allow(proposal, number, "It is legal.")
+            return reject(problem) if problem else allow(proposal, proposal.number, "It is legal.")
 
         await proposer.race(proposer.plan_question(), check)

@@ -16,6 +16,7 @@ from fallback.errors import InputError
 from fallback.lexicon import BUNDLED, Lexicon, load_lexicon
 from fallback.tuning import CONSTANTS, Tuning
 
+from ...agents.custom import fingerprints, require_usable, without_customs
 from ...agents.policies import POLICIES, policy_for
 from ...engine.isolation import framework_folder, require_loadable
 from ...engine.players import Edamame, Job, Outsider, Player, ViewPlayer
@@ -25,7 +26,7 @@ from . import sparring
 from .options import split_options
 
 _SECRET = re.compile(r"(^|_)(api_?key|key|token|secret|password)$", re.IGNORECASE)
-_KEYLESS_SETTINGS = ("track", "rules", "banned", "names", "tuning")
+_KEYLESS_SETTINGS = ("track", "rules", "banned", "names", "tuning", "max_number")
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,14 @@ class PlayerParser:
         """With no text, the default policy."""
         kind, _, rest = (part.strip() for part in (text or "").partition(":"))
         kind = kind if "." in kind else kind.lower()
-        if "." not in kind and kind not in (*POLICIES, "wordllama", "random") and text is not None:
+        if (
+            "." not in kind
+            and kind not in (*POLICIES, "stock", "wordllama", "random")
+            and text is not None
+        ):
             raise InputError(
                 f"{kind.partition('=')[0][:24]!r} is not a player. Name a policy "
-                f"({', '.join(POLICIES)}), wordllama, random, or a class such as "
+                f"({', '.join(POLICIES)}), stock, wordllama, random, or a class such as "
                 "players.mine.AIGuesser. Options follow a colon."
             )
         options = split_options(rest, kind)
@@ -70,22 +75,29 @@ class PlayerParser:
             return self._outsider(name, kind, options)
         if kind in ("wordllama", "random"):
             return _sparring_partner(name, kind, job, options)
-        return self._ours(name, kind or None, options)
+        return self._ours(name, kind or None, job, options)
 
-    def _ours(self, name: str, kind: str | None, options: dict[str, str]) -> Contestant:
+    def _ours(self, name: str, kind: str | None, job: Job, options: dict[str, str]) -> Contestant:
         file = options.pop("settings", None)
         only, without = (_plus_list(options.pop(word, "")) for word in ("only", "without"))
         constants = {name: options.pop(name) for name in CONSTANTS if name in options}
         arguments = {"rules": self.rules, **options, "policy": kind}
+        if kind == "stock":
+            arguments["policy"] = options.get("policy")
         if "banned" in options:
             arguments["banned"] = options["banned"].replace("+", " ")
         settings = load_settings(arguments, file=Path(file) if file else None)
+        if kind == "stock":
+            settings = without_customs(settings)
         try:
             tuning = Tuning.changed({**settings.tuning.changes(), **constants})
         except ValueError as expected:
             raise InputError(f"{kind} needs {expected}.") from None
         settings = replace(settings, tuning=tuning)
         policy = policy_for(settings, duet=self.duet)
+        require_usable(settings, duet=self.duet, gives_clues=job == "codemaster")
+        if job != "codemaster" or not policy.gate_arguments:
+            settings = replace(settings, gate=None)
         details = {
             setting: value
             for setting, value in settings.to_json().items()
@@ -97,7 +109,7 @@ class PlayerParser:
         details.update(lexicon=_fingerprint(Path(settings.lexicon or BUNDLED).expanduser()))
         models: tuple[str, ...] = ()
         if policy.uses_models:
-            details.update(has_model=settings.has_model)
+            details.update(fingerprints(settings), has_model=settings.has_model)
         if policy.uses_models and settings.has_model:
             speakers = (Speaker.of(settings, job) for job in ("primary", "backup", "listener"))
             models = tuple(dict.fromkeys(speaker.model for speaker in speakers))

@@ -1,0 +1,105 @@
+"""What an entrant brings: their own gate and prompts. Only a setting ever names them."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from ...llm.instructions import STOCK, TASKS, Instructions
+from ...settings import Settings, SettingsError
+from ...warn import Warn, warn
+from ..policies import Policy, policy_for
+from .gate import GateFailure, OwnGate
+from .prompts import read_prompts
+
+__all__ = [
+    "GateFailure",
+    "OwnGate",
+    "fingerprints",
+    "instructions_for",
+    "own_gate",
+    "require_usable",
+    "usable",
+    "without_customs",
+]
+
+# Each is loaded once, so that an edit in the middle of a run does not change its players.
+_gates: dict[tuple[str, int], OwnGate] = {}
+_prompts: dict[str, Instructions] = {}
+
+
+def own_gate(settings: Settings, policy: Policy | None = None) -> OwnGate | None:
+    """The gate that the settings name. Raises SettingsError unless it loads, and fits `policy`."""
+    if settings.gate is None:
+        return None
+    key = (settings.gate, os.getpid())  # a forked worker cannot share its parent's pipes
+    if key not in _gates:
+        _gates[key] = OwnGate(settings.gate)
+    if policy and policy.gate_arguments:
+        _gates[key].require_fit(policy.name, policy.gate_arguments)
+    return _gates[key]
+
+
+def instructions_for(settings: Settings, warn: Warn = warn) -> Instructions:
+    """The stock prompts, with the entrant's in their place. Raises SettingsError."""
+    if settings.prompts is None:
+        return STOCK
+    if settings.prompts not in _prompts:
+        _prompts[settings.prompts] = STOCK.with_texts(read_prompts(settings.prompts, warn))
+    return _prompts[settings.prompts]
+
+
+def require_usable(settings: Settings, *, duet: bool = False, gives_clues: bool = True) -> None:
+    """For the start of a command: raise SettingsError on a policy, gate or prompts of no use."""
+    for check in _checks(duet, gives_clues, warn).values():
+        try:
+            check(settings)
+        except SettingsError as error:
+            raise SettingsError(settings.redact(str(error))) from None
+
+
+def usable(settings: Settings, warn: Warn, *, gives_clues: bool = True) -> Settings:
+    """For play that must go on: the settings, less those that cannot be used. Each is reported."""
+    for name, check in _checks(False, gives_clues, warn).items():
+        try:
+            check(settings)
+        except SettingsError as error:
+            warn(f"{settings.redact(str(error))} It is ignored.")
+            settings = replace(settings, **{name: None})  # type: ignore[arg-type]
+    return settings
+
+
+def without_customs(settings: Settings) -> Settings:
+    """The same models and clock, playing as Edamame comes."""
+    return replace(settings, gate=None, prompts=None, max_number=None, tuning=Settings.tuning)
+
+
+def fingerprints(settings: Settings) -> dict[str, str]:
+    """The gate and prompts by their contents, since an edited one makes another player."""
+    contents = {}
+    if gate := own_gate(settings):
+        contents["gate"] = f"{gate.function} {gate.digest}"
+    if settings.prompts:
+        texts = [instructions_for(settings).texts[task] for task in TASKS]
+        contents["prompts"] = hashlib.sha256(ascii(texts).encode()).hexdigest()[:12]
+    return contents
+
+
+def _checks(duet: bool, gives_clues: bool, warn: Warn) -> dict[str, Callable[[Settings], object]]:
+    def gate(settings: Settings) -> None:
+        key = (settings.gate or "", os.getpid())
+        if key in _gates and _gates[key].is_stale():
+            del _gates[key]
+        policy = policy_for(settings, duet=duet)
+        loaded = gives_clues and own_gate(settings, policy)
+        if loaded and policy.uses_models and not policy.gate_arguments:
+            warn(f"the {policy.name} policy takes no gate of yours, so that setting is unused")
+
+    def prompts(settings: Settings) -> None:
+        _prompts.pop(settings.prompts or "", None)
+        instructions_for(settings, warn)
+
+    return {"policy": partial(policy_for, duet=duet), "gate": gate, "prompts": prompts}
