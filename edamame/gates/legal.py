@@ -48,7 +48,7 @@ def allow(proposal: Proposal, number: int, reason: str) -> Decision:
 def within_bounds(decision: Decision, proposal: Proposal, key: Key, limits: ClueLimits) -> Decision:
     """No gate may allow more than was proposed, than there are own cards, or than the cap."""
     own = sum(role == "own" for role in key.values())
-    most = min(proposal.number, own, limits.max_number or own)
+    most = max(1, min(proposal.number, own, limits.max_number or own))
     if decision.verdict == "reject" or decision.number <= most:
         return decision
     return allow(

@@ -25,7 +25,9 @@ def test_a_clue_for_the_assassin_is_vetoed_and_asked_for_again(server, policy):
     assert rejection["clue"] == "jaws" and "assassin, SHARK" in rejection["reason"]
 
 
-@pytest.mark.parametrize("changes", [{"assassin_veto": 0}, {"policy": "ungated", "assassin_veto": 0.1}])
+@pytest.mark.parametrize(
+    "changes", [{"assassin_veto": 0}, {"policy": "ungated", "assassin_veto": 0.1}]
+)
 def test_the_veto_can_be_off(server, changes):
     server.always(proposal("jaws"), model="big")
     assert codemaster(server, **changes).give_clue(VIEW).clue == "jaws"
