@@ -6,7 +6,9 @@ entry has only what it brought.
 
 import importlib
 import json
+import os
 import random
+import signal
 import sys
 import time
 from pathlib import Path
@@ -27,13 +29,16 @@ class EnoughTurns(Exception):
     pass
 
 
-def watch(game, moves, turns):
+def watch(game, moves, turns, kill):
     """Note each clue and guess with the board it was made on, its time and its source."""
 
     def watched(agent, callback, team):
         def call():
-            if callback == "get_clue" and sum("clue" in move for move in moves) == turns:
+            clues = sum("clue" in move for move in moves)
+            if callback == "get_clue" and clues == turns:
                 raise EnoughTurns
+            if callback == "get_clue" and kill and clues == kill["after_clues"]:
+                os.killpg(kill["group"], signal.SIGKILL)  # a server that the job's author started
             board, luck, start = list(game.words_on_board), random.getstate(), time.monotonic()
             answer = original()
             trace = agent.last_trace
@@ -77,7 +82,7 @@ def play(plan):
     options = {"seed": plan["seed"], "single_team": plan.get("single_team", True), "do_log": False}
     game = Game(*seats_of(red), *seats_of(blue), **options)
     moves = []
-    watch(game, moves, plan.get("turns"))
+    watch(game, moves, plan.get("turns"), plan.get("kill"))
     try:
         game.run()
     except EnoughTurns:
