@@ -13,13 +13,15 @@ from fallback.text import count_of
 from .board_table import Entry, table_entries
 from .cards import split_cards
 from .roles import ROLES, TEAMS, role_misspelt, role_named
-from .table import Row, csv_rows, load_json, object_rows, some
+from .table import Row, csv_rows, load_json, object_rows, some, without_markup
 from .text import read_text
 
 MAX_BOARD_CARDS = 100
 MAX_BOARD_BYTES = 100_000
 
 _MOST_TITLES = 3
+_FULL_STOP = re.compile(r"(?<=\w{3})\.$")
+_MARKDOWN_HEADING = re.compile(r"^ *#+([^:,\n]*):? *$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,11 @@ def require_board_size(count: int) -> None:
 
 
 def _entries(text: str, column: str | None, left_out: list[str]) -> list[Entry]:
-    if re.match(r'\s*(\{|\[\s*["{\[\]])', text):
-        return list(_from_json(load_json(text), column, left_out))
+    text = without_markup(text)
+    if (data := load_json(text)) is not None:
+        return list(_from_json(data, column, left_out))
+    # In Markdown, `## Assassin` is a heading and no comment.
+    text = _MARKDOWN_HEADING.sub(lambda m: f"{m[1]}:" if role_named(m[1]) else m[0], text)
     try:
         rows = csv_rows(text)
     except InputError:
@@ -72,7 +77,13 @@ def _entries(text: str, column: str | None, left_out: list[str]) -> list[Entry]:
     entries = table_entries(rows, column, left_out)
     if entries is None and column:
         raise InputError("--column is for a table with a row for each card")
-    return list(_from_headings(rows, left_out)) if entries is None else entries
+    entries = list(_from_headings(rows, left_out)) if entries is None else entries
+    kinds = {role_named(entry.role) for entry in entries}
+    if "assassin" not in kinds and None not in kinds:
+        for entry in entries:
+            if word := re.search(r"\bassassins?\b", entry.cards, re.IGNORECASE):
+                raise _maybe_a_heading(word[0], entry.place)
+    return entries
 
 
 def _sorted_cards(
@@ -142,7 +153,7 @@ def _from_headings(rows: list[Row], left_out: list[str]) -> Iterator[Entry]:
             cards = line
         if role_named(heading):
             _refuse_a_hidden_heading(place, cards, set(kinds), starts_line=not colon)
-        yield Entry(place, heading, cards)
+        yield Entry(place, heading, _FULL_STOP.sub("", cards))
 
 
 def _before_each_heading(line: str) -> Iterator[str]:
@@ -178,7 +189,11 @@ def _refuse_a_hidden_heading(
                 in_use = role == "assassin" or not kinds.isdisjoint(TEAMS)
                 hidden = bool(role) and role not in kinds and in_use
             if hidden:
-                raise InputError(
-                    f"is {word!r} on {place} a heading? Put it before its cards, with a colon."
-                    " If it is a card, give it with a flag such as --own"
-                )
+                raise _maybe_a_heading(word, place)
+
+
+def _maybe_a_heading(word: str, place: str) -> InputError:
+    return InputError(
+        f"is {word!r} on {place} a heading? Put it before its cards, with a colon."
+        " If it is a card, give it with a flag such as --own"
+    )

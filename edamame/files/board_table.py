@@ -90,7 +90,7 @@ def _role_columns(header: list[str], body: list[Row], left_out: list[str]) -> It
             yield from (Entry(f"line {line}", name, cell) for line, cell in cells)
         elif not cells:
             continue
-        elif is_numeric(cell for _, cell in cells) or header_name(name) in NOTE_HEADERS:
+        elif is_numeric(cell for _, cell in cells) or _is_aside(name, place):
             left_out.append(column_title(place, header))
         elif not name:
             raise InputError(
@@ -104,6 +104,12 @@ def _role_columns(header: list[str], body: list[Row], left_out: list[str]) -> It
                 f"what does {column_title(place, header)} hold? "
                 "Head it own, opponent, neutral or assassin; or notes, to leave it out"
             )
+
+
+def _is_aside(header: str, place: int) -> bool:
+    """A column of notes, or a first one with no name, which is an index."""
+    name = header_name(header)
+    return name in NOTE_HEADERS or (place == 0 and not name)
 
 
 def _card_rows(

@@ -27,7 +27,7 @@ _LANGUAGES = {"english", "german", "french", "spanish", "italian", "dutch", "en"
 _HEADERS = CARD_HEADERS | WEAK_CARD_HEADERS | NOTE_HEADERS | _LANGUAGES
 _TITLE = re.compile(r"\b(codenames?|words|word ?list|cards)\b|:$", re.IGNORECASE)
 _DEFINITION = re.compile(r"([^,;\t|]{0,50}?[^\W\d][^,;\t|]{0,50}?)(?: [-=\u2013\u2014] |: )(.*)")
-_HEADING = re.compile(r"\[(.+)\]$|([^:,;]+):(?:$|\s+(?=.*[,;]))")
+_HEADING = re.compile(r"\[([\w ]+)\]$|([^:,;]+):(?:$|\s(?=.*[,;]))")
 _TOTAL = re.compile(r"(?:grand )?(?:total|count)\W*\d[\d.,\s]*(?:words|cards|rows)?\W*", re.I)
 _UNDERLINE = re.compile(r"={3,}|-{4,}")
 
@@ -45,7 +45,7 @@ def lay_out(text: str, *, every_cell: bool = False) -> Layout:
     if glossary := _glossary(text):
         return glossary
     try:
-        rows = csv_rows(text)
+        rows = csv_rows(text) if re.search(r"[,;\t|]", text) else []
     except InputError:
         # A typed list may mix its separators, which is no CSV, but each line closes its quotes.
         if any(line.count('"') % 2 for line in text.split("\n")):
@@ -56,9 +56,10 @@ def lay_out(text: str, *, every_cell: bool = False) -> Layout:
 
 def _glossary(text: str) -> Layout | None:
     """`otter - a river animal` on nearly every line."""
-    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1)]
-    lines = [(n, line) for n, line in lines if line and not line.startswith("#")]
-    defined = {n: found for n, line in lines if (found := _DEFINITION.match(line[:500]))}
+    lines = _lines(text)
+    if sum(bool(_DEFINITION.match(line)) for _, line in lines[:10]) < 5:
+        return None
+    defined = {n: found for n, line in lines if (found := _DEFINITION.match(line[:120]))}
     if len(defined) < max(_BOARD, len(lines) * 0.9):
         return None
     rows = [Row(n, list(defined[n].groups()) if n in defined else [line]) for n, line in lines]
@@ -77,7 +78,7 @@ def _table(rows: list[Row]) -> Layout | None:
         if start and _is_header(rows[start - 1], rows[start:]) and rows[start - 1].cell(0) == "":
             start -= 1  # pandas leaves the header of its index empty
     titles, (first, *body) = rows[:start], rows[start:]
-    if body and _TOTAL.fullmatch(" ".join(body[-1].filled)):
+    if body and _TOTAL.fullmatch(" ".join(body[-1].filled)[:80]):
         left_out.append(f"the total on line {body.pop().line}")
     width, count = Counter(len(row.cells) for row in [first, *body]).most_common(1)[0]
     named = len(first.cells) > 1 and _names_cards(first) and len(first.filled) > 1
@@ -86,6 +87,8 @@ def _table(rows: list[Row]) -> Layout | None:
     if not any(len(row.filled) > 1 for row in rows):
         return None  # one column, with empty ones beside it
     width = max(len(row.cells) for row in [first, *body])
+    if width > _MOST_COLUMNS and not named:
+        return None
     if width > _MOST_COLUMNS:
         raise InputError(f"a table may have {_MOST_COLUMNS} columns, and this has {width:,}")
     if titles:
@@ -125,22 +128,20 @@ def _stands_out(cell: str, cards: list[str]) -> bool:
 
 
 def _typed_list(text: str, every_cell: bool) -> Layout:
-    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1)]
-    lines = [(n, line) for n, line in lines if any(map(str.strip, _cells(n, line)))]
-
-    rows, headings = [], []
-    for number, line in lines:
+    rows: list[Row] = []
+    headings = []
+    for number, line in _lines(text):
         if _UNDERLINE.fullmatch(line) and rows and len(rows[-1].cells) == 1:
             headings += rows.pop().cells
             continue
-        if heading := _HEADING.match(line):
+        if heading := _HEADING.match(line.rstrip(",;\t")):
             headings.append(heading[1] or heading[2])
             line = line[heading.end() :]
         if cells := [cell.strip() for cell in _cells(number, line) if cell.strip()]:
             rows.append(Row(number, cells))
     left_out = [f"the heading {some(map(repr, headings))}"] if headings else []
     if rows and not every_cell:
-        if _TOTAL.fullmatch(" ".join(rows[-1].cells)):
+        if _TOTAL.fullmatch(" ".join(rows[-1].cells)[:80]):
             left_out.append(f"the total on line {rows.pop().line}")
         if titles := [repr(row.cells[0]) for row in rows[: _count_titles(rows)]]:
             left_out.append(f"the header {some(titles)}")
@@ -166,9 +167,11 @@ def _count_titles(rows: list[Row]) -> int:
         )
         if name in CARD_HEADERS and (place == 0 or rows[place].line > rows[place - 1].line + 1):
             return place + 1
-        if place == 0 and (cell == "0" or _TITLE.search(cell)) and not is_numeric(cards):
+        if place == 0 and cell == "0" and not is_numeric(cards):
             return 1
         doubtful = name in WEAK_CARD_HEADERS or name == "x" or _stands_out(cell, cards)
+        if place == 0 and _TITLE.search(cell) and len(cards) != _BOARD - 1:
+            return 1
         # Such a line could be a card, and is one if the list needs it to fill a board.
         if len(cards) >= _BOARD and (set_off or (place == 0 and doubtful)):
             return place + 1
@@ -179,6 +182,11 @@ def _count_titles(rows: list[Row]) -> int:
 
 def _all_numbered(rows: list[Row]) -> bool:
     return all(row.cells[0][0].isdigit() for row in rows)
+
+
+def _lines(text: str) -> list[tuple[int, str]]:
+    lines = enumerate(map(str.strip, text.split("\n")), 1)
+    return [(number, line) for number, line in lines if line and not line.startswith("#")]
 
 
 def _cells(number: int, line: str) -> list[str]:

@@ -25,6 +25,7 @@ from .table import (
     load_json,
     object_rows,
     some,
+    without_markup,
 )
 from .text import read_text
 
@@ -36,7 +37,7 @@ EVERY_COLUMN = "all"
 _BOARD = 25
 _GRID_WIDTH = 5
 _ROW_NUMBER = re.compile(r"^[(\[]?\d+(?:\s*[.):\]]\s*|\s+-\s+|-|\s+)(?=\S)")
-_TRAILING_COUNT = re.compile(r"\s+\(?\d+(?:\.\d+)?\)?$")
+_TRAILING_COUNT = re.compile(r"\s\(?\d+(?:\.\d+)?\)?$")
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,9 @@ def read_words(path: str | os.PathLike[str]) -> list[str]:
 def parse_word_list(text: str, column: str | None = None) -> WordReading:
     """`column` is a header, a number from 1, or "all" for every cell."""
     every = (column or "").strip().lower() == EVERY_COLUMN
-    if re.match(r'\s*(\{|\[\s*["\'{\[\]])', text):
-        layout = _json_layout(text)
-    else:
-        layout = lay_out(text, every_cell=every)
+    text = without_markup(text)
+    data = load_json(text)
+    layout = lay_out(text, every_cell=every) if data is None else _json_layout(data)
     width, header = layout.width, layout.header
     cells = [[row.cell(place) for row in layout.rows] for place in range(width)]
     filled = [place for place in range(width) if any(cells[place])]
@@ -116,7 +116,11 @@ def parse_word_list(text: str, column: str | None = None) -> WordReading:
         if cell
     ]
     try:
+        if not column:
+            _refuse_a_shifted_row(layout, cells, chosen)
         words = _cards(found, layout.unit, left_out)
+        if not column and _are_row_numbers(words):
+            raise InputError("holds row numbers, and no words")
     except InputError as error:
         if not columns:
             raise
@@ -145,6 +149,19 @@ def _repeats(cells: list[str]) -> bool:
     return len(filled) >= 4 and len(set(filled)) * 2 < len(filled)
 
 
+def _refuse_a_shifted_row(layout: Layout, cells: list[list[str]], chosen: list[int]) -> None:
+    """A comma in an earlier cell, without quotes, puts other text in the cards' column."""
+    if layout.header and chosen and not all(map(is_numeric, cells[: chosen[0]])):
+        for row in layout.rows:
+            if any(row.cells[len(layout.header) :]):
+                raise InputError(f"line {row.line} has more cells than the header")
+
+
+def _are_row_numbers(words: tuple[str, ...]) -> bool:
+    numbers = {str(number) for number in range(len(words) + 1)}
+    return sum(word.rstrip(".)") in numbers for word in words) > max(10, len(words) * 0.9)
+
+
 def _cards(found: list[tuple[int, str]], unit: str, left_out: list[str]) -> tuple[str, ...]:
     # One card can be 7 UP or AREA 51. When most are like that, the numbers are no part of them.
     for pattern, what in ((_ROW_NUMBER, "before"), (_TRAILING_COUNT, "after")):
@@ -166,8 +183,8 @@ def _cards(found: list[tuple[int, str]], unit: str, left_out: list[str]) -> tupl
     return tuple(counts)
 
 
-def _json_layout(text: str) -> Layout:
-    data, left_out = load_json(text), []
+def _json_layout(data: object) -> Layout:
+    left_out = []
     if isinstance(data, dict):
         lists = {name: value for name, value in data.items() if isinstance(value, list)}
         if others := [repr(name) for name in data if name not in lists]:

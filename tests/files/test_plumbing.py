@@ -60,6 +60,6 @@ def test_a_lock_bars_a_second_writer_until_it_is_released(tmp_path):
 
 @pytest.mark.parametrize("found", [3, 0, "1", None])
 def test_only_known_versions_open(found):
-    assert [check_version(version, 2, "it") for version in (1, 2)] == [1, 2]
+    assert [check_version(version, 2, "it") for version in (1.0, 2)] == [1, 2]
     with pytest.raises(InputError, match=f"it has format version {found!r}; .* reads 1 to 2"):
         check_version(found, 2, "it")

@@ -108,6 +108,8 @@ def lines(row, top=""):
         ("\n".join(", ".join(WORDS[n : n + 2]) for n in range(0, 26, 2)), ""),
         ("\n".join(", ".join(WORDS[n : n + 5]) for n in range(0, 26, 5)), ""),
         (json.dumps(WORDS), ""),
+        (f"// saved\n# today\n{json.dumps(WORDS)}", ""),
+        (lines("#{n},{w}"), "column 1"),
         (json.dumps({"name": "Camp", "words": WORDS}), "'name'"),
         (json.dumps([{"id": n, "word": word} for n, word in enumerate(WORDS)]), "(id)"),
     ],
@@ -138,6 +140,21 @@ def test_two_columns_of_words_are_a_question(top):
     assert len(parse_word_list(text, "all").words) == 52
     with pytest.raises(InputError, match="a number from 1 to 2"):
         parse_word_list(text, "3")
+
+
+def test_a_shifted_row_is_a_question():
+    text = lines("{kind},{w}", "kind,word\nbig, small,kite\n")
+    assert "line 2 has more cells" in parse_word_list(text).question
+
+
+def test_row_numbers_alone_are_no_list():
+    with pytest.raises(InputError, match="row numbers, and no words"):
+        parse_word_list(lines("{n}", "id\n"))
+
+
+def test_two_long_lines_are_a_list():
+    text = "\n".join(",".join(f"{word}{n}x" for n in range(120)) for word in WORDS[:2])
+    assert len(parse_word_list(text).words) == 240
 
 
 def test_an_open_quote_swallows_no_rows():
