@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from fallback.errors import InputError
 
@@ -28,7 +29,27 @@ from .terminal import error_console, plain
 BAD_INPUT = 2
 INTERRUPTED = 130
 
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> Any:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> Any:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Typer would print <bool> after a flag, as if it took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
 app = typer.Typer(
+    cls=_Group,
     add_completion=False,
     # A pretty traceback prints local variables, and one of them is the API key.
     pretty_exceptions_enable=False,
@@ -50,7 +71,7 @@ def _start(
 
 
 for _command in (play, serve, suggest, new, pack, doctor, comply, arena, report, replay, backtest):
-    app.command()(_command)
+    app.command(cls=_Command)(_command)
 
 
 def main() -> NoReturn:

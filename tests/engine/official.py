@@ -12,8 +12,11 @@ from tests.entry.framework import FRAMEWORK
 
 
 @contextlib.contextmanager
-def official_engine():
-    """Yields its word pool, and `play(codemaster, guesser, seed, single_team)`."""
+def official_engine(folder=None):
+    """Yields its word pool, and `play(codemaster, guesser, seed, single_team)`.
+
+    It reads its words from `folder`, by default its own.
+    """
     home = framework_folder(Path(FRAMEWORK))
     spec = importlib.util.spec_from_file_location("official_game", home / "game.py")
     module = importlib.util.module_from_spec(spec)
@@ -27,7 +30,7 @@ def official_engine():
         return game
 
     before = Path.cwd()
-    os.chdir(home)
+    os.chdir(folder or home)
     try:
         # Each call would wrap the streams once more, until the stack overflows.
         with mock.patch("colorama.init"):
