@@ -9,6 +9,8 @@ from typing import Any, Literal
 Verdict = Literal["accept", "shorten", "reject"]
 Source = Literal["primary", "backup", "listener", "referee", "lexicon", "last resort", "none"]
 
+NEAR_TIE = 0.15  # two cards nearly tie when their chances differ by less than this share
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -93,6 +95,7 @@ class Pick:
     word: str
     confidence: float
     calibrated: bool  # True: our estimate that the card is ours. False: the model's own figure.
+    near_ties: tuple[str, ...] = ()  # the cards that were nearly as likely when this was chosen
 
 
 @dataclass(frozen=True)
@@ -123,5 +126,5 @@ class Trace:
 
 def stored_fields(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """For `asdict`: a field that most traces leave empty is stored only when it is not."""
-    rare = ("reply", "estimated_prompt_tokens", "estimated_completion_tokens")
+    rare = ("near_ties", "reply", "estimated_prompt_tokens", "estimated_completion_tokens")
     return {name: value for name, value in fields if value or name not in rare}

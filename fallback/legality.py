@@ -67,6 +67,8 @@ def check_clue(clue: object, board: Iterable[str], rules: str = "strict") -> Clu
             return _foul(_relation(term, card))
         if rules == "strict" and (overlap := _overlap(term, card)):
             return _foul(overlap)
+        if doubt is None and rules == "strict" and _contains_a_word_of(term, card):
+            doubt = f"'{word}' contains one word of {card.name}, which a judge may not allow."
         if doubt is None and _may_be_related(term, card, forms):
             doubt = f"'{word}' may be a form or part of {card.name}."
 
@@ -136,10 +138,12 @@ def _overlap(clue: _Term, card: _Term) -> str | None:
         return f"'{clue.name}' is spelled inside {card.name}."
     if card.letters in clue.letters:
         return f"'{clue.name}' contains {card.name}."
-    for piece in card.pieces:
-        if len(piece) > 2 and piece in clue.letters:
-            return f"'{clue.name}' contains a word of {card.name}."
     return None
+
+
+def _contains_a_word_of(clue: _Term, card: _Term) -> bool:
+    """POLICE beside ICE CREAM: the competition bans a whole card, and is silent on this."""
+    return any(len(piece) > 2 and piece in clue.letters for piece in card.pieces)
 
 
 def _may_be_related(clue: _Term, card: _Term, forms: WordForms) -> bool:

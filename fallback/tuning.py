@@ -59,6 +59,8 @@ class Tuning:
     clue_sharpness: float = _tuned(1.4, 0, 10)
     # Added to that chance first: a clue may mean a card for a reason that the listener cannot see.
     clue_floor: float = _tuned(0.008, 1e-9, 1)
+    # A clue for "none of ours" divides a card's odds of being ours by 1 + this times its chance.
+    warning_weight: float = _tuned(200.0, 0, 1e6)
     # In sudden death, the logits added to any card; to one that leads for some clue; and to that
     # one again if leading cards have foretold every guess so far. Fitted to generated games.
     sudden_death_any: float = _tuned(-0.3, -100)

@@ -35,7 +35,7 @@ class GuesserAgent(Agent):
 
         order = [pick.word for pick in stated]
         weighed = self.from_lexicon(lambda lexical: lexical.picks(view, order))
-        if weighed and policy.weighs_guesses:
+        if weighed and (policy.weighs_guesses or view.none_of_ours):
             picks, take = weighed
         else:
             rest = weighed[0] if weighed else _last_resort(view)
@@ -98,4 +98,5 @@ def _playable(guesses: Iterable[StatedGuess], view: GuessView) -> tuple[Pick, ..
 
 def _last_resort(view: GuessView) -> tuple[Pick, ...]:
     order = last_resort_order(view.clue or "", view.words)
+    order = order[::-1] if view.none_of_ours else order
     return tuple(Pick(word, 0.0, calibrated=False) for word in order)

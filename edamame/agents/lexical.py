@@ -19,11 +19,13 @@ from ..strategy.beliefs import Beliefs, Hint
 from ..strategy.guessing import gain_from_guess, guess_limit, has_usable_number
 from ..strategy.sudden_death import corrected, corrections
 from ..strategy.value import doubt_about_partner, stakes_for
-from ..trace import Attempt, Decision, Pick, Proposal, Ranking
+from ..trace import NEAR_TIE, Attempt, Decision, Pick, Proposal, Ranking
 
 SHOWN_GUESSES = 6
 
 _MOST_CARDS = 9
+_MOST_TIES = 4
+_WARNED_OF = 1.5  # times an even share of the listener's chances
 
 
 class LexicalPlayer:
@@ -89,8 +91,8 @@ class LexicalPlayer:
     def best_clue(self, view: ClueView, max_number: int | None = None) -> Attempt:
         best = self.clues(view, self.stakes(view), 1, max_number)[0]
         reason = (
-            f"The best expected value: it finds {best.expected_hits:.1f} on average, "
-            f"with a {best.assassin_chance:.1%} chance of the assassin."
+            f"The best clue in the lexicon. A teammate should find about {best.expected_hits:.1f} "
+            f"of the right cards, with a {best.assassin_chance:.1%} chance of the assassin."
         )
         return Attempt(
             "lexicon",
@@ -133,7 +135,9 @@ class LexicalPlayer:
             best = max(left, key=merit)
             if picks and merit(best) <= 0:
                 break
-            picks.append(pick(best))
+            floor = (1 - NEAR_TIE) * odds[best]["own"]
+            ties = sorted((w for w in left if w != best and odds[w]["own"] > floor), key=merit)
+            picks.append(replace(pick(best), near_ties=tuple(reversed(ties[-_MOST_TIES:]))))
             left.remove(best)
             beliefs.assume(best, "own")
             odds = beliefs.odds()
@@ -162,13 +166,19 @@ class LexicalPlayer:
         return tuple(card for card in cards if view.key[card] == "own")
 
     def _fresh_hints(self, view: GuessView, order: Sequence[str]) -> list[Hint]:
+        even = dict.fromkeys(view.words, 1.0)
+        if view.clue and view.none_of_ours:
+            chances = self.listen(view.clue, view.words)
+            # A model that took the warning for a clue must not lead us to its card.
+            order = [word for word in order if chances[word] * len(chances) < _WARNED_OF]
+            led = [Hint("own", 1, fuse(even, order, tuning=self.tuning))] if order else []
+            return [Hint("own", 0, chances), *led]
         if view.clue:
             chances = self.listen(view.clue, view.words)
             number = view.number if has_usable_number(view) else 1
             return [
                 Hint("own", number, fuse(chances, order, tuning=self.tuning) if order else chances)
             ]
-        even = dict.fromkeys(view.words, 1.0)
         return [Hint("own", 1, fuse(even, order, tuning=self.tuning))] if order else []
 
     def _earlier_hints(self, view: GuessView) -> tuple[list[Hint], dict[str, Role]]:
@@ -184,6 +194,7 @@ class LexicalPlayer:
             visible = list(dict.fromkeys([*visible, *covered]))
             if same_key and turn.clue:
                 number = turn.number if 1 <= turn.number <= _MOST_CARDS else 1
+                number = 0 if turn.none_of_ours else number
                 role: Role = "own" if turn.ours else "opponent"
                 hints.append(Hint(role, number, self.listen(turn.clue, visible)))
         return hints, known

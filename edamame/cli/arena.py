@@ -17,7 +17,16 @@ from ..game.duet import DuetRules
 from ..game.pool import default_pool
 from ..settings import load_settings
 from ..warn import Warn
-from .options import BanCoveredFlag, NoCapFlag, TokensFlag, choice, option, switch
+from .options import (
+    BanCoveredFlag,
+    ForfeitFlag,
+    NoCapFlag,
+    TokensFlag,
+    choice,
+    forfeit_rule,
+    option,
+    switch,
+)
 from .report import CsvFlag, HtmlFlag, JsonFlag, Output, PriceFlag, note
 from .terminal import error_console, plain
 from .word_file import COLUMN_HELP, read_pool
@@ -46,6 +55,7 @@ def arena(
     rules: Annotated[
         Optional[str], option("Clue rules: strict (default) or table.", "NAME")
     ] = None,
+    forfeit: ForfeitFlag = None,
     time_limit: Annotated[float, option("For each callback; 60 by default.", "SECONDS")] = 60,
     jobs: Annotated[Optional[int], option("Games at once; one per core by default.", "N")] = None,
     faults: Annotated[
@@ -142,7 +152,7 @@ def _tournament(flags: Mapping[str, Any]) -> "Tournament":
         stop_early=flags["stop_early"],
         pool=read_pool(flags["words"], flags["words_column"]) or default_pool(),
         duet=DuetRules(tokens, not flags["no_cap"], flags["ban_covered"]),
-        judge=Judge(flags["time_limit"], rules),
+        judge=Judge(flags["time_limit"], rules, forfeit_rule=forfeit_rule(flags["forfeit"])),
         faults=Faults.parse(flags["faults"]) if flags["faults"] else None,
     )
     if not tournament.models:

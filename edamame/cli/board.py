@@ -22,6 +22,7 @@ class _Tile(NamedTuple):
     word: str
     kind: str | None  # None: face down
     covered_as: str | None
+    fatal: bool
 
 
 class Look(NamedTuple):
@@ -50,8 +51,16 @@ def board_lines(out: Console, game: Game, keys: Mapping[str, Sequence[str]]) -> 
     for title, key in (grids or {"": [covered.get(word) for word in game.words]}).items():
         if game.cooperative:
             yield Text(f"{title}\n", "bold")
-        yield from _grid(out, [_Tile(w, kind, covered.get(w)) for w, kind in zip(game.words, key)])
+        yield from _grid(
+            out,
+            [
+                _Tile(w, kind, covered.get(w), w == game.fatal_card)
+                for w, kind in zip(game.words, key)
+            ],
+        )
     yield _legend(game.kinds)
+    if game.fatal_card:
+        yield plain(f" !  the fatal card: {game.fatal_card}", "bold")
     for side in game.sides:
         if marked := [word for word in game.visible if word in game.bystanders(side)]:
             closed = f"Bystanders on {side}'s side, closed to {game.teammate(side)}: "
@@ -62,16 +71,19 @@ def _grid(out: Console, tiles: Sequence[_Tile]) -> Iterator[Text]:
     room = max(4, (min(out.width, WIDTH) + 1) // _COLUMNS - 1 - _MARK_WIDTH)
     for first in range(0, len(tiles), _COLUMNS):
         row = tiles[first : first + _COLUMNS]
-        words = [plain(w.lower() if covered else w).wrap(out, room) for w, _, covered in row]
+        words = [plain(w.lower() if covered else w).wrap(out, room) for w, _, covered, _ in row]
         for depth in range(max(map(len, words))):
             parts = []
-            for lines, (_, kind, covered) in zip(words, row):
+            for lines, (_, kind, covered, fatal) in zip(words, row):
                 look = LOOKS[kind] if kind else _FACE_DOWN
                 line = lines[depth] if depth < len(lines) else Text()
                 line.align("left", room)
                 mark = look.mark if depth == 0 else " "
                 style = f"{LOOKS[covered].ink} not bold" if covered else look.tile
-                parts.append(Text.assemble(f" {mark} ", line, style=style))
+                flag = "!" if fatal and depth == 0 else " "
+                parts.append(
+                    Text.assemble(f"{flag}{mark} ", line, style=look.tile if fatal else style)
+                )
             yield Text(" ").join(parts)
         yield Text()
 

@@ -38,16 +38,31 @@ def comply(
             page.say(finding.subject, "bold")
         findings.append(finding)
         if finding.foul:
-            page.row("FAIL", finding.situation, style="bold red")
-            page.row("", plain(finding.foul, "red"))
+            label, colour = ("FAIL", "red") if finding.certain else ("RISK", "yellow")
+            page.row(label, finding.situation, style=f"bold {colour}")
+            page.row("", plain(finding.foul, colour))
+            page.row("", finding.consequence)
+        elif finding.doubts:
+            page.row("doubt", finding.situation, style="yellow")
         else:
             page.row("pass", finding.situation, style="green")
+        for doubt in finding.doubts:
+            page.row("", "Not a certain foul: ", doubt)
         for note in finding.notes:
             page.row("", Text("note: ", "yellow"), note)
 
     page.say()
     checked = count_of(len(findings), "situation")
-    if failed := sum(bool(finding.foul) for finding in findings):
-        page.say(f"{failed} of {checked} would disqualify this entry.", "bold red")
+    certain = sum(finding.certain for finding in findings)
+    unsure = sum(bool(f.foul or f.doubts) and not f.certain for f in findings)
+    if certain:
+        page.say(
+            f"{certain} of {checked} would disqualify this entry, or count toward it.", "bold red"
+        )
+    else:
+        hedge = " for certain" if unsure else ""
+        page.say(f"Nothing in {checked} would disqualify this entry{hedge}.", "bold green")
+    if unsure:
+        page.say(f"In {count_of(unsure, 'situation')} a judge might object.", "yellow")
+    if any(finding.foul for finding in findings):
         raise typer.Exit(1)
-    page.say(f"Nothing in {checked} would disqualify this entry.", "bold green")

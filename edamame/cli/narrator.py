@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 
 from rich.console import Console
 from rich.text import Text
@@ -11,16 +10,18 @@ from rich.text import Text
 from fallback.text import count_of
 
 from ..engine import wording
+from ..engine.explain import Tone, duration, explain, meant_for, player_name, verdict_of, why_lost
 from ..engine.players import side_of
-from ..engine.record import Move, Record, apply_move, was_rejected
+from ..engine.record import Move, Record, apply_move
 from ..engine.sight import Sight
-from ..trace import Attempt, Trace
+from ..game.base import Game
+from ..trace import Trace
 from .board import LOOKS, WIDTH, board_lines
 from .terminal import plain
 
 _LABEL_WIDTH = 12
-_RANKING_SHOWN = 4
-_VERDICT_STYLES = {"accept": "bold green", "shorten": "bold yellow", "reject": "bold red"}
+_VERDICT_STYLES: dict[Tone, str] = {"accept": "green", "shorten": "yellow", "reject": "red"}
+_TONES: dict[Tone, str] = {"plain": "", "aside": "dim", "warning": "yellow", **_VERDICT_STYLES}
 
 
 class Page:
@@ -66,8 +67,7 @@ class Narrator(Page):
     def catch_up(self, record: Record, *, until: int | None = None) -> None:
         for move in record.moves[self._moves_shown : until]:
             self.open_turn()
-            self._tell(move)
-            self._game = apply_move(self._game, move)
+            self._tell(move, Sight(record, self._seats))
             self._moves_shown += 1
 
     def open_turn(self) -> None:
@@ -97,80 +97,59 @@ class Narrator(Page):
                 self._reveal_meanings(record)
         self.say()
         for foul in record.fouls:
-            self.row("Foul", wording.foul_line(foul), style="bold red")
+            self.row(
+                "Foul" if foul in record.disqualifications else "Foul, let go",
+                wording.foul_line(foul),
+                style="bold red",
+            )
         won, title, detail = wording.outcome(Sight(record))
         self.say(f"{title}. {detail}", "bold green" if won else "bold")
+        if reasons := why_lost(record):
+            self.row("Why", " ".join(reasons), style="bold")
         for totals in _totals(record):
             self.say(totals, "dim")
 
-    def _tell(self, move: Move) -> None:
-        trace, turn = move.trace, self._game.turns[-1:]
+    def _tell(self, move: Move, sight: Sight) -> None:
+        trace = move.trace
         if trace and not self._seats:
-            self._tell_thinking(trace)
+            self._explain(trace)
         elif trace and (notice := wording.notice(trace)):
             self.row("Notice", notice, style="yellow")
+        after = apply_move(self._game, move)
         if move.kind == "clue":
             targets = trace.targets if trace and not self._seats else ()
-            said = plain(f"{move.word.upper()} {move.number}", "bold")
-            self.row("Clue", said, _meant_for(targets), _origin(move), style="bold")
+            said = plain(wording.clue_text(after.turns[-1]), "bold")
+            self.row("Clue", said, meant_for(targets), _origin(move), style="bold")
         elif move.kind == "guess":
-            self._tell_guess(move)
-        elif move.kind == "stop" and len(turn[0].guesses) < turn[0].number:
-            self.row("", Text("stops early", "dim"))
+            self._tell_guess(move, after)
         elif move.kind == "pass":
             self.row("Pass", "no clue; a token is spent", style="bold")
         elif move.kind == "give up":
             self.row("No clue", "the codemaster gave up", _origin(move), style="yellow")
         if move.doubt:
             self.row("Doubtful", f"{move.doubt} It is allowed.", style="yellow")
+        for remark in wording.remarks(self._game, move, sight):
+            self.row("", plain(remark, "dim"))
+        self._game = after
 
-    def _tell_guess(self, move: Move) -> None:
-        game = self._game
-        sudden = game.phase == "sudden death"
-        first = sudden or not game.turns[-1].guesses
-        hit = move.card in ("Agent", game.side)
+    def _tell_guess(self, move: Move, after: Game) -> None:
+        turn = after.turns[-1]
+        first = len(turn.guesses) == 1
+        result = "hit" if turn.is_hit(move.card) else "FATAL" if after.fatal_card else "MISS"
         self.row(
             f"{side_of(move.seat)} guesses" if first else "",
             plain(move.word.ljust(13) + " "),
-            Text("hit   " if hit else "MISS  ", "" if hit else "bold"),
+            Text(result.ljust(6), "" if result == "hit" else "bold"),
             Text(f"{move.card.lower():<9}", LOOKS[move.card].ink),
             _origin(move) if move.trace or (first and move.seconds) else "",
             style="bold",
         )
 
-    def _tell_thinking(self, trace: Trace) -> None:
-        runners_up = []
-        for attempt in trace.attempts:
-            if attempt.proposal and _verdict(attempt) is None:
-                runners_up.append(f"{attempt.proposal.clue.upper()} {attempt.proposal.number}")
-            elif attempt.proposal or attempt.fault:
-                self._tell_attempt(attempt)
-        if runners_up:
-            self.row("runners-up", plain(", ".join(runners_up), "dim"))
-        if trace.fallback:
-            self.row("Fallback", trace.fallback, style="yellow")
-        if trace.seat == "guesser" and trace.clue is None and trace.picks:
-            best = trace.picks[:_RANKING_SHOWN]
-            ranks = ", ".join(f"{pick.word} {pick.confidence:.0%}" for pick in best)
-            self.row("ranking", ranks, Text(f"  ({wording.whose_figure(best[0])})", "dim"))
-
-    def _tell_attempt(self, attempt: Attempt) -> None:
-        proposal, decision = attempt.proposal, attempt.decision
-        when = Text(f"  at {_duration(attempt.seconds)}" if attempt.seconds else "", "dim")
-        if proposal is None:
-            self.row(attempt.source, plain(f"failed: {attempt.fault}", "yellow"), when)
-            return
-        said = f"{proposal.clue.upper()} {proposal.number}"
-        self.row(attempt.source, said, _meant_for(proposal.targets), when)
-        if proposal.forecast:
-            self.row("", plain(f"forecast: {', then '.join(proposal.forecast)}", "dim"))
-        for ranking in attempt.rankings:
-            heard = ", ".join(ranking.words[:_RANKING_SHOWN])
-            self.row("", plain(f"{ranking.listener} listener: {heard}", "dim"))
-        if decision:
-            verdict = decision.verdict.upper()
-            verdict += f" to {decision.number}" if decision.verdict == "shorten" else ""
-            self.row("", Text(verdict, _VERDICT_STYLES[decision.verdict]), "  ", decision.reason)
+    def _explain(self, trace: Trace) -> None:
+        for label, text, tone in explain(trace):
+            self.row(
+                label, plain(text, _TONES[tone]), style="yellow" if tone == "warning" else "dim"
+            )
 
     def _reveal_meanings(self, record: Record) -> None:
         clues = [(move, move.trace) for move in record.moves if move.kind == "clue" and move.trace]
@@ -178,42 +157,28 @@ class Narrator(Page):
             self.say()
             self.say("What each clue meant", "bold")
         for move, trace in clues:
-            self.row(side_of(move.seat), f"{move.word} {move.number}", _meant_for(trace.targets))
-
-
-def _meant_for(targets: Sequence[str]) -> Text:
-    return plain(f" for {', '.join(targets)}" if targets else "")
-
-
-def _verdict(attempt: Attempt) -> str | None:
-    if attempt.decision is None:
-        return None
-    verdict = attempt.decision.verdict
-    return verdict if verdict != "reject" or was_rejected(attempt) else None
+            self.row(side_of(move.seat), f"{move.word} {move.number}", meant_for(trace.targets))
 
 
 def _origin(move: Move) -> Text:
     if not move.trace and not move.seconds:
         return Text()
-    source = f"{move.trace.source}, " if move.trace and move.trace.source != "none" else ""
-    return Text(f"  ({source}{_duration(move.seconds)})", "dim")
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds * 1000:.0f} ms" if seconds < 0.1 else f"{seconds:.1f} s"
+    source = f"{player_name(move.trace)}, " if move.trace and move.trace.source != "none" else ""
+    return plain(f"  ({source}{duration(move.seconds)})", "dim")
 
 
 def _totals(record: Record) -> list[str]:
     traces = [move.trace for move in record.moves if move.trace]
     if not record.over or not any(move.seconds for move in record.moves):
         return []
-    slowest = _duration(max(move.seconds for move in record.moves))
+    slowest = duration(max(move.seconds for move in record.moves))
     limit = f" of {record.time_limit:g} s allowed" if record.time_limit else ""
     sentences = [f"Slowest move: {slowest}{limit}."]
     if usage := [usage for trace in traces for usage in trace.usage]:
-        verdicts = Counter(_verdict(attempt) for trace in traces for attempt in trace.attempts)
+        verdicts = Counter(verdict_of(attempt) for trace in traces for attempt in trace.attempts)
         counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in _VERDICT_STYLES)
         tokens = sum(used.prompt_tokens + used.completion_tokens for used in usage)
         requests = count_of(sum(used.requests for used in usage), "request")
-        sentences += [f"Verdicts: {counts}. Used: {requests}, {tokens:,} tokens."]
+        estimated = " (partly estimated)" if any(used.estimated for used in usage) else ""
+        sentences += [f"Verdicts: {counts}. Used: {requests}, {tokens:,} tokens{estimated}."]
     return sentences

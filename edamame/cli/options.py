@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Optional
+from typing import Annotated, Any, Literal, Optional
 
 import typer
 
@@ -25,6 +25,15 @@ NoCapFlag = Annotated[bool, switch("--no-cap", "Allow more than n + 1 guesses.",
 BanCoveredFlag = Annotated[
     bool, switch("--ban-covered", "Clues must avoid covered words too.", "Duet")
 ]
+ForfeitFlag = Annotated[
+    Optional[str],
+    option("What loses a game: the first (default) or a repeated late or illegal move.", "RULE"),
+]
+
+
+def forfeit_rule(given: str | None) -> Literal["first", "repeated"]:
+    chosen = choice("--forfeit", "first" if given is None else given, ("first", "repeated"))
+    return "repeated" if chosen == "repeated" else "first"
 
 
 def choice(flag: str, given: str, choices: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Optional
 import typer
 
 from ..agents.policies import OFFERED
-from .options import BanCoveredFlag, NoCapFlag, TokensFlag, option, switch
+from .options import BanCoveredFlag, ForfeitFlag, NoCapFlag, TokensFlag, option, switch
 from .word_file import COLUMN_HELP
 
 _SEAT_HELP = "Join in: codemaster, guesser, blue-codemaster or blue-guesser. In Duet, A or B."
@@ -34,6 +34,7 @@ def play(
     time_limit: Annotated[
         Optional[float], option("For each AI callback: 60, or none with --seat.", "SECONDS")
     ] = None,
+    forfeit: ForfeitFlag = None,
     tokens: TokensFlag = None,
     no_cap: NoCapFlag = False,
     ban_covered: BanCoveredFlag = False,

@@ -17,8 +17,8 @@ from fallback.text import fold
 from ..engine.match import Match
 from ..engine.record import Record
 from ..engine.sight import Sight
-from ..engine.wording import partner_offer
-from ..game.moves import IllegalMove
+from ..engine.wording import clue_text, partner_offer
+from ..game.moves import IllegalMove, find_card
 from .narrator import Narrator
 
 _Commands = dict[str, Callable[[], Any]]
@@ -33,6 +33,7 @@ class TerminalGame:
         self._match = match
         self._narrator = narrator
         self._keep = keep
+        self._warned_of: tuple[int, str] | None = None
         self._board_shown_at: tuple[int, bool] | None = None
 
     @property
@@ -72,7 +73,7 @@ class TerminalGame:
         elif "clue" in actions:
             self._ask("Your clue and number", self._give_clue, {"hint": self._hint, **commands})
         elif "guess" in actions:
-            question = f"Your guess for {str(game.turns[-1].clue).upper()} {game.turns[-1].number}"
+            question = f"Your guess for {clue_text(game.turns[-1])}"
             self._ask(question, self._guess, {"stop": match.stop})
         else:
             self._ask("What now?", _refuse_text, commands)
@@ -127,15 +128,24 @@ class TerminalGame:
     def _give_clue(self, line: str) -> None:
         parts = _CLUE.fullmatch(line)
         if not parts:
-            raise IllegalMove("Type one word and a number, such as: ocean 2")
-        number = 0 if parts[2].lower() == "unlimited" else int(parts[2])
+            raise IllegalMove(
+                "Type one word and a number, such as: ocean 2, ocean 0 or ocean unlimited"
+            )
+        clue, unlimited = parts[1], parts[2].lower() == "unlimited"
+        number = 0 if unlimited else int(parts[2])
+        this_clue = (len(self._match.game.turns), fold(clue))
+        if this_clue != self._warned_of and (warning := self._match.clue_warning(clue)):
+            self._warned_of = this_clue
+            advice = " Give another clue, or the same one again to play it anyway."
+            self._narrator.row("Warning", warning + advice, style="bold yellow")
+            return
         with self._thinking():
-            self._match.give_clue(parts[1], number)
+            self._match.give_clue(clue, number, none_of_ours=number == 0 and not unlimited)
 
     def _guess(self, word: str) -> None:
         cards = {fold(card): card for card in self._sight.guessable}
         try:
-            self._match.guess(cards.get(fold(word), word))
+            self._match.guess(find_card(word, self._sight.guessable) or cards.get(fold(word), word))
         except IllegalMove as error:
             on_board = fold(word) in map(fold, self._match.game.words)
             close = [] if on_board else get_close_matches(fold(word), cards, 1)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import random
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fallback.errors import InputError
+from fallback.errors import InputError, LexiconError
 from fallback.legality import RULES
 from fallback.lexicon import load_lexicon
 
@@ -17,8 +17,9 @@ from ..agents.custom import require_usable
 from ..agents.policies import OFFERED, POLICIES, policy_for
 from ..engine.judge import Judge
 from ..engine.match import Match
-from ..engine.players import Edamame, seat_people, side_of
+from ..engine.players import Edamame, Player, seat_people, side_of
 from ..engine.record import Record
+from ..engine.wording import barely_known_cards
 from ..game.base import Game
 from ..game.classic import ClassicGame
 from ..game.duet import DuetGame, DuetRules
@@ -26,7 +27,7 @@ from ..game.pool import normal_seed
 from ..settings import Settings, load_settings
 from ..warn import warn
 from .narrator import Narrator
-from .options import choice
+from .options import choice, forfeit_rule
 from .play_loop import TerminalGame
 from .saving import SaveFile, unfinished_game
 from .terminal import console
@@ -38,6 +39,7 @@ _SEAT_NAMES = {
     "blue-codemaster": "Blue codemaster",
     "blue-guesser": "Blue guesser",
 }
+_NUMBERS = ' The number 0 warns "none of ours", and "unlimited" lifts the cap on guesses.'
 _DUET_FLAGS = ("tokens", "no_cap", "ban_covered")
 _KEPT_IN_A_SAVE = (
     "game",
@@ -48,6 +50,7 @@ _KEPT_IN_A_SAVE = (
     "seat",
     "rules",
     "time_limit",
+    "forfeit",
     *_DUET_FLAGS,
 )
 
@@ -66,6 +69,7 @@ class Flags:
     resume: str | None
     rules: str | None
     time_limit: float | None
+    forfeit: str | None
     tokens: int | None
     no_cap: bool
     ban_covered: bool
@@ -93,15 +97,21 @@ def play_game(flags: Flags) -> None:
         if saved and not flags.demo and not flags.policy:
             policies = [seated.policy for seated in saved.seats.values() if seated.policy]
             settings = replace(settings, policy=policies[0] if policies else None)
-        track = settings.track
-        settings = replace(settings, track="auto")  # the game itself settles it
         warnings: list[str] = []
         ours = Edamame(settings, "stand-in" if flags.demo else Edamame.name, warn=warnings.append)
-        match = _restore(saved, ours) if saved else _start(flags, ours, track)
-        require_usable(settings, duet=match.game.mode == "duet")
+        match = _restore(saved, ours) if saved else _start(flags, ours)
+        require_usable(settings, duet=match.game.cooperative)
+        notices = [_notice(settings, match, demo=flags.demo), _weak_cards(settings, match.game)]
+        _play(match, file, warnings, "\n".join(notices))
+
+
+def _weak_cards(settings: Settings, game: Game) -> str:
+    try:
+        return barely_known_cards(game.visible, load_lexicon(settings.lexicon))
+    except LexiconError as error:
         if settings.lexicon:
-            load_lexicon(settings.lexicon)  # here a bad setting is an error, not a fallback
-        _play(match, file, warnings, _notice(settings, match, demo=flags.demo))
+            raise  # here a bad setting is an error, not a fallback
+        return str(error)
 
 
 def _play(match: Match, file: SaveFile | None, warnings: list[str], notice: str) -> None:
@@ -139,7 +149,7 @@ def _play(match: Match, file: SaveFile | None, warnings: list[str], notice: str)
             narrator.conclude(match.record)
             if file:
                 narrator.out.print(file.farewell(match.record), soft_wrap=True)
-    if match.record.fouls:
+    if match.record.disqualifications:
         sys.exit(1)
 
 
@@ -156,7 +166,7 @@ def _settings(flags: Flags) -> Iterator[Settings]:
         yield settings
 
 
-def _start(flags: Flags, ours: Edamame, usual_track: str) -> Match:
+def _start(flags: Flags, ours: Edamame) -> Match:
     drawn = "demo" if flags.demo else random.SystemRandom().randrange(100_000)
     seed = normal_seed(drawn if flags.seed is None else flags.seed)
     pool = read_pool(flags.words, flags.words_column)
@@ -174,7 +184,7 @@ def _start(flags: Flags, ours: Edamame, usual_track: str) -> Match:
         name = flags.choice("seat", _SEAT_NAMES)
         taken = [_SEAT_NAMES[name]] if name else []
         blue = any(side_of(seat) == "Blue" for seat in taken)
-        usual = "two-team" if blue else usual_track
+        usual = "two-team" if blue else ours.settings.track
         track = flags.choice("track", ("single-team", "two-team")) or usual
         if blue and track != "two-team":
             raise InputError("Blue plays on the two-team track only.")
@@ -182,12 +192,18 @@ def _start(flags: Flags, ours: Edamame, usual_track: str) -> Match:
     limit = flags.time_limit
     if limit is None and not taken:
         limit = Judge.time_limit
-    judge = Judge(limit, ours.settings.rules)
-    return Match(game, seat_people(game, taken, ours), seed=seed, judge=judge)
+    judge = Judge(limit, ours.settings.rules, forfeit_rule=forfeit_rule(flags.forfeit))
+    return Match(game, _seat(game, taken, ours), seed=seed, judge=judge)
 
 
 def _restore(saved: Record, ours: Edamame) -> Match:
-    return Match.restore(saved, seat_people(saved.start, saved.people, ours))
+    return Match.restore(saved, _seat(saved.start, saved.people, ours))
+
+
+def _seat(game: Game, taken: Collection[str], ours: Edamame) -> dict[str, Player]:
+    if ours.settings.track not in ("auto", game.mode):  # a flag or a saved game overruled it
+        ours = replace(ours, settings=replace(ours.settings, track="auto"))
+    return seat_people(game, taken, ours)
 
 
 def _notice(settings: Settings, match: Match, *, demo: bool) -> str:
@@ -218,8 +234,10 @@ def _briefing(seat: str, game: Game) -> str:
     if game.cooperative:
         return (
             f"You are player {side_of(seat)}. Give clues for the agents on your side of the key."
-            " Your guesses are judged on your partner's side, which you cannot see."
+            " Your guesses are judged on your partner's side, which you cannot see." + _NUMBERS
         )
     if seat.endswith("codemaster"):
-        return f"You are the {seat}. Give one word, and how many of your cards it points to."
+        return (
+            f"You are the {seat}. Give one word, and how many of your cards it points to.{_NUMBERS}"
+        )
     return f"You are the {seat}. A clue for n allows n + 1 guesses; a miss ends the turn."

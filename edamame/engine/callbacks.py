@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,7 +14,7 @@ from ..game.moves import IllegalMove, find_card
 from ..trace import Trace
 from .host import Host
 from .isolation import RemoteHost
-from .judge import Breach, Judge
+from .judge import Breach, Judge, refuse
 from .players import Edamame, Outsider, Player, job_of, side_of
 from .record import Move
 from .record_file import parse_trace
@@ -23,7 +23,11 @@ from .record_file import parse_trace
 class Callbacks:
     """The true board, key and history of one game, and a host for each seat that reads them."""
 
-    def __init__(self, game: ClassicGame, judge: Judge) -> None:
+    def __init__(
+        self, game: ClassicGame, judge: Judge, on_foul: Callable[[str, Breach], None] = refuse
+    ) -> None:
+        """`on_foul` gets each foul that play could go on from, to raise or to let pass."""
+        self._on_foul = on_foul
         self._game = game
         self._judge = judge
         self._hosts: dict[str, Host | RemoteHost] = {}
@@ -39,7 +43,7 @@ class Callbacks:
         if isinstance(player, Outsider):
             self._hosts[seat] = RemoteHost(player, seat, seed, self._judge)
         elif isinstance(player, Edamame):
-            self._hosts[seat] = Host(partial(player.framework_agent, job_of(seat), self._game.mode))
+            self._hosts[seat] = Host(partial(player.framework_agent, job_of(seat)))
         else:
             return
         self.call(seat, "__init__", side_of(seat))
@@ -114,8 +118,8 @@ class Callbacks:
         )
         if "foul" in reply:
             raise Breach(reply["foul"], reply["reason"])
-        if callback != "__init__":
-            self._judge.require_in_time(callback, reply["seconds"])
+        if callback != "__init__" and (late := self._judge.lateness(callback, reply["seconds"])):
+            self._on_foul(seat, late)
         self._seconds += reply["seconds"]
         self._trace = _as_trace(reply["trace"])
         return reply["value"]
@@ -137,7 +141,8 @@ class Callbacks:
         if again and not may:
             number = self._game.turns[-1].number
             reason = f"A clue for {number} allows {number + 1} guesses, and it asked for another."
-            raise Breach("too many guesses", reason, hit)
+            self._on_foul(hit.seat, Breach("too many guesses", reason, hit, minor=True))
+            return False
         return again
 
 

@@ -10,11 +10,13 @@ import importlib
 import json
 import os
 import random
+import signal
 import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from queue import SimpleQueue
 from types import ModuleType
@@ -40,7 +42,8 @@ class Host:
         self._update(request)
         started = time.perf_counter()
         try:
-            value = _as_move(callback, self._call(callback, request["arguments"]))
+            with _forks_end_here():
+                value = _as_move(callback, self._call(callback, request["arguments"]))
             seconds = time.perf_counter() - started
             changed = [name for name, own in self._lists.items() if own != request[name]]
             moved = callback in ("get_clue", "get_answer")
@@ -87,6 +90,23 @@ def describe(error: BaseException) -> str:
         if not frame.filename.startswith(libraries) and "-packages" not in frame.filename
     ]
     return " ".join(text.split()) + "".join(theirs[-1:])
+
+
+@contextmanager
+def _forks_end_here() -> Iterator[None]:
+    """A copy of this process that the agent forked must not come back and answer for it."""
+    original, code = os.getpid(), 0
+    try:
+        yield
+    except SystemExit as ending:
+        code = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
+        raise
+    except BaseException:
+        code = 1
+        raise
+    finally:
+        if os.getpid() != original:
+            os._exit(code)
 
 
 def _foul(kind: str, reason: str) -> Message:
@@ -151,7 +171,10 @@ def _take_pipes() -> tuple[SimpleQueue[Message], Callable[[Message], None]]:
     def listen() -> None:
         for line in incoming:
             requests.put(json.loads(line))
-        os._exit(0)  # the engine is gone, so not even a hung agent may stay
+        # The warden is gone, so not even a hung agent may stay.
+        if sys.platform != "win32":
+            os.killpg(0, signal.SIGKILL)
+        os._exit(0)
 
     def send(reply: Message) -> None:
         try:
@@ -163,6 +186,8 @@ def _take_pipes() -> tuple[SimpleQueue[Message], Callable[[Message], None]]:
         outgoing.flush()
 
     threading.Thread(target=listen, daemon=True).start()
+    if sys.platform != "win32":  # a fork must not keep the engine waiting for an answer
+        os.register_at_fork(after_in_child=lambda: os.dup2(0, outgoing.fileno(), inheritable=False))
     return requests, send
 
 
@@ -170,7 +195,8 @@ def _serve() -> None:
     requests, send = _take_pipes()
     order = requests.get()
     try:
-        agent_class = _load(order["path"], order["folders"])
+        with _forks_end_here():
+            agent_class = _load(order["path"], order["folders"])
     except (Exception, SystemExit) as error:
         send(_foul("crash", describe(error)))
         requests.get()

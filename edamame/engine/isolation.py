@@ -8,7 +8,6 @@ from __future__ import annotations
 import atexit
 import json
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -19,7 +18,7 @@ from typing import IO
 
 from fallback.errors import InputError
 
-from . import host
+from . import host, warden
 from .host import Message
 from .judge import Breach, Judge, without_secrets
 from .players import Outsider
@@ -27,6 +26,7 @@ from .players import Outsider
 FLOOD_BYTES = 1_000_000  # of printing, in one callback
 
 _MOST_IDLE = 16
+_STOPPING = 5  # seconds for the warden to end an entrant's processes
 _GRACE = 0.25  # seconds for a reply to cross the pipe; the callback itself is timed in the child
 _RUN_HOST = (
     "import sys; del sys.path[0]; import runpy; runpy.run_path(sys.argv[1], None, '__main__')"
@@ -49,15 +49,15 @@ class RemoteHost:
 
     def ask(self, request: Message) -> Message:
         callback = request["callback"]
-        limit = self._judge.setup_limit if callback == "__init__" else self._judge.time_limit
+        limit = self._judge.setup_limit if callback == "__init__" else self._judge.patience
         return self._child.exchange({**request, "seed": self._seed}, callback, limit)
 
     def close(self) -> None:
         with _idle_lock:
-            if self._child.ready:
-                _idle.append(self._child)
-            surplus = _idle[:-_MOST_IDLE]
-            del _idle[:-_MOST_IDLE]
+            _idle.append(self._child)
+            kept = [child for child in _idle if child.ready][-_MOST_IDLE:]
+            surplus = [child for child in _idle if child not in kept]
+            _idle[:] = kept
         for child in surplus:
             child.stop()
 
@@ -103,7 +103,7 @@ class _Child:
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()  # None: a flood; empty: an exit
         self._printed = 0
         self._process = subprocess.Popen(
-            [sys.executable, "-u", "-c", _RUN_HOST, host.__file__],
+            [sys.executable, warden.__file__, sys.executable, "-u", "-c", _RUN_HOST, host.__file__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -130,14 +130,16 @@ class _Child:
     def stop(self) -> None:
         if self._parent != os.getpid():
             return
-        if sys.platform != "win32" and self._process.returncode is None:
-            with suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)  # and whatever it started
-        self._process.kill()
-        self._process.wait()
-        if self._process.stdin:
-            with suppress(OSError):
-                self._process.stdin.close()
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()  # the warden's sign to end everything below it
+        if sys.platform != "win32":
+            self._process.terminate()  # the same sign, should a forked worker hold the pipe open
+        try:
+            self._process.wait(_STOPPING)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
 
     def _load(self, player: Outsider, folders: list[str], limit: float) -> None:
         order = {"path": player.name, "folders": folders, "keywords": dict(player.keywords)}
@@ -167,7 +169,10 @@ class _Child:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(1)
             raise Breach("exit", f"{what} ended its process, with code {self._process.returncode}.")
-        reply: Message = json.loads(line)
+        try:
+            reply: Message = json.loads(line)
+        except ValueError:
+            raise Breach("crash", f"{what} wrote into the engine's pipe.") from None
         return reply
 
     def _listen(self, replies: IO[bytes]) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from fallback.errors import InputError
 from fallback.legality import ClueCheck, check_clue
+from fallback.lexicon import load_lexicon
 
 from ..agents.policies import POLICIES, Policy, policy_for
 from ..game.base import Game
@@ -20,12 +21,13 @@ from .host import describe
 from .judge import Breach, Judge, without_secrets
 from .players import Edamame, Outsider, Person, Player, ViewPlayer, job_of, side_of
 from .record import Foul, Move, Record, Seated, apply_move
+from .wording import unreadable_clue
 
 _DEFAULT_JUDGE = Judge()
 
 
 class Match:
-    """An AI's foul ends the game and is recorded. A person's raises IllegalMove, and costs nothing.
+    """An AI's foul is recorded, and may end the game. A person's only raises IllegalMove.
 
     Not thread-safe: make one move at a time.
     """
@@ -41,13 +43,15 @@ class Match:
         self.players = _fill_seats(game, players)
         self.judge = judge
         seats = {seat: _seated(player, game) for seat, player in self.players.items()}
-        self.record = Record(seed, game, game, seats, (), (), judge.rules, judge.time_limit)
+        self.record = Record(
+            seed, game, game, seats, (), (), judge.rules, judge.time_limit, judge.forfeit_rule
+        )
         self._callbacks: Callbacks | None = None
         self._agents: dict[str, Any] = {}
 
     @classmethod
     def restore(cls, record: Record, players: Mapping[str, Player]) -> Match:
-        judge = Judge(record.time_limit, record.rules)
+        judge = Judge(record.time_limit, record.rules, forfeit_rule=record.forfeit_rule)
         match = cls(record.start, players, seed=record.seed, judge=judge)
         match.record = replace(record, seats=match.record.seats)
         return match
@@ -121,6 +125,16 @@ class Match:
             check = self._adviser().judge_clue(clue, view)
         return check
 
+    def clue_warning(self, clue: str) -> str:
+        """For a person's legal clue that their keyless partner cannot read. Otherwise empty."""
+        partner = self.players[f"{self.game.teammate(self.game.side)} guesser"]
+        if not isinstance(partner, Edamame) or not self.check_clue(clue).legal:
+            return ""
+        settings = partner.settings
+        if settings.has_model and policy_for(settings, duet=self.game.cooperative).uses_models:
+            return ""
+        return unreadable_clue(clue, partner.lexicon or load_lexicon(settings.lexicon))
+
     def hint(self) -> Trace:
         """The lexicon's clue for the codemaster to move. It is not played."""
         self._require_phase("clue")
@@ -131,17 +145,20 @@ class Match:
         trace = self.hint()
         return self._play(_clue_move(self.record.to_move[0], trace, trace.seconds))
 
-    def give_clue(self, clue: str, number: int) -> Move:
+    def give_clue(self, clue: str, number: int, *, none_of_ours: bool = False) -> Move:
+        """The number 0 lifts the cap on guesses. With `none_of_ours` it is a warning too."""
         seat = self._require_person("clue")
         most = len(self.game.clue_view().cards("own"))
         if not 0 <= number <= most:
-            raise IllegalMove(f"The number must be from 0 (unlimited) to {most}.")
+            raise IllegalMove(f"The number must be from 0 to {most}, or unlimited.")
         check = self.check_clue(clue, referee=True)
         if not check.legal:
             strict = not check.certain and self.judge.rules == "strict"
             raise IllegalMove(check.reason + (" Strict rules refuse a doubt." if strict else ""))
         doubt = "" if check.certain else check.reason
-        return self._play(Move(seat, "clue", clue.strip(), number, doubt=doubt))
+        return self._play(
+            Move(seat, "clue", clue.strip(), number, doubt=doubt, none_of_ours=none_of_ours)
+        )
 
     def guess(self, word: str) -> Move:
         return self._play(Move(self._require_person("guess", "sudden death"), "guess", word))
@@ -173,13 +190,19 @@ class Match:
     def _call_foul(self, seat: str, breach: Breach) -> None:
         if breach.move:
             self._play(breach.move)
-        reason, name = without_secrets(str(breach)), self.players[seat].name
-        foul = Foul(
-            seat, name, self.record.seed, breach.kind, reason, self.game.plays(side_of(seat))
-        )
-        self.record = replace(self.record, fouls=(*self.record.fouls, foul))
+        self._record_foul(seat, breach, forfeits=self.game.plays(side_of(seat)))
         if self.over:
             self.close()
+
+    def _raise_or_let_pass(self, seat: str, breach: Breach) -> None:
+        if not self.judge.lets_pass(breach, sum(foul.seat == seat for foul in self.record.fouls)):
+            raise breach
+        self._record_foul(seat, breach, forfeits=False)
+
+    def _record_foul(self, seat: str, breach: Breach, *, forfeits: bool) -> None:
+        reason, name = without_secrets(str(breach)), self.players[seat].name
+        foul = Foul(seat, name, self.record.seed, breach.kind, reason, forfeits)
+        self.record = replace(self.record, fouls=(*self.record.fouls, foul))
 
     def _seat_the_callbacks(self) -> None:
         game = self.game
@@ -188,10 +211,16 @@ class Match:
         if self._callbacks:
             self._callbacks.follow(game, self.record.moves)
             return
-        callbacks = self._callbacks = Callbacks(game, self.judge)
+        callbacks = self._callbacks = Callbacks(game, self.judge, self._raise_or_let_pass)
         callbacks.follow(game, self.record.moves)
+        # With people at it this is a table, and our agents know what a table does: the track,
+        # and what a 0 means. The framework's callbacks can say neither.
+        at_a_table = bool(self.record.people)
+        driven = {
+            s: p for s, p in self.players.items() if not (at_a_table and isinstance(p, Edamame))
+        }
         for constructing in (True, False):
-            for seat, player in self.players.items():
+            for seat, player in driven.items():
                 try:
                     if constructing:
                         callbacks.construct(seat, player, self.record.seed)
@@ -220,7 +249,10 @@ class Match:
             if trace.clue is None and may_give_up:
                 return Move(seat, "give up", seconds=seconds, trace=trace)
             move = _clue_move(seat, trace, seconds)
-        return replace(move, doubt=self.judge.doubt_about(move.word, view.visible))
+        illegal, doubt = self.judge.review_clue(move.word, view.visible)
+        if illegal:
+            self._raise_or_let_pass(seat, illegal)
+        return replace(move, doubt=doubt)
 
     def _ai_guess(self, seat: str) -> Move:
         moves, made = self.record.moves, len(self.game.turns[-1].guesses)
@@ -263,16 +295,15 @@ class Match:
         if seat not in self._agents:
             assert isinstance(player, (Edamame, ViewPlayer))
             ready = isinstance(player, ViewPlayer)
-            self._agents[seat] = (
-                player.agent if ready else player.agent(job_of(seat), self.game.mode)
-            )
+            self._agents[seat] = player.agent if ready else player.agent(job_of(seat))
         started = time.perf_counter()
         try:
             trace = getattr(self._agents[seat], method)(view, **options)
         except Exception as error:
             raise Breach("crash", f"{method} raised {describe(error)}") from error
         seconds = time.perf_counter() - started
-        self.judge.require_in_time(method, seconds)
+        if late := self.judge.lateness(method, seconds):
+            self._raise_or_let_pass(seat, late)
         return trace, seconds
 
     def _adviser(self) -> Any:
@@ -280,7 +311,7 @@ class Match:
         seats = (*self.record.to_move, *self.players)
         ours = next((p for p in map(self.players.get, seats) if isinstance(p, Edamame)), Edamame())
         settings = replace(ours.settings, rules=self.judge.rules)
-        return replace(ours, settings=settings).agent("codemaster", self.game.mode)
+        return replace(ours, settings=settings).agent("codemaster")
 
     def _require_phase(self, *phases: Any) -> None:
         require_phase("over" if self.over else self.game.phase, *phases)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Union
 
@@ -43,21 +43,18 @@ class Edamame:
     lexicon: Lexicon | None = None
     warn: Warn = warn
 
-    def agent(self, job: Job, mode: str) -> Any:
+    def agent(self, job: Job) -> Any:
         from ..agents import CodemasterAgent, GuesserAgent
 
-        settings = self.settings
-        if mode != "duet" and settings.track == "auto":
-            settings = replace(settings, track=mode)
         build = CodemasterAgent if job == "codemaster" else GuesserAgent
-        return build(settings, connect=self.connect, lexicon=self.lexicon, warn=self.warn)
+        return build(self.settings, connect=self.connect, lexicon=self.lexicon, warn=self.warn)
 
-    def framework_agent(self, job: Job, mode: str, team: str) -> Any:
-        """The same agent, behind the official framework's callbacks."""
+    def framework_agent(self, job: Job, team: str) -> Any:
+        """The same agent behind the framework's callbacks, which tell it nothing of the track."""
         from ..competition import Codemaster, Guesser
 
         adapter = Codemaster if job == "codemaster" else Guesser
-        return adapter._around(self.agent(job, mode), team)
+        return adapter._around(self.agent(job), team)
 
 
 @dataclass(frozen=True)

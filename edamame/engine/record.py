@@ -10,12 +10,13 @@ from ..game.base import Game
 from ..game.classic import LOSS_SCORE, ClassicGame, other_team
 from ..game.duet import DuetGame
 from ..game.moves import IllegalMove
-from ..trace import Attempt, Trace
+from ..trace import Attempt, Trace, stored_fields
 from .players import job_of, side_of
 
 FORMAT = "edamame-game"
-VERSION = 1
+VERSION = 2  # it adds the clue for "none of ours", and the rule of repeated faults
 
+ForfeitRule = Literal["first", "repeated"]
 FoulKind = Literal[
     "crash",
     "exit",
@@ -42,6 +43,7 @@ class Move:
     trace: Trace | None = None  # a guesser's stands on the first guess of its turn
     doubt: str = ""  # why the judge was unsure of a clue that it allowed
     go_on: bool = False  # an AI guesser's wish to guess again
+    none_of_ours: bool = False  # a table's 0; without this, 0 is unlimited
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Foul:
     seed: int | str
     kind: FoulKind
     reason: str
-    forfeits: bool = True  # False only for Blue on the single-team track, which never plays
+    forfeits: bool = True  # not for a first fault that is let pass, nor a Blue that never plays
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ class Record:
     fouls: tuple[Foul, ...] = ()
     rules: str = "strict"
     time_limit: float | None = None
+    forfeit_rule: ForfeitRule = "first"
 
     @property
     def forfeit(self) -> Foul | None:
@@ -102,6 +105,11 @@ class Record:
     @property
     def people(self) -> tuple[str, ...]:
         return tuple(seat for seat, seated in self.seats.items() if seated.kind == "person")
+
+    @property
+    def disqualifications(self) -> tuple[Foul, ...]:
+        """The fouls that were not let pass, among them those of a Blue that was only set up."""
+        return tuple(f for f in self.fouls if f.forfeits or not self.game.plays(side_of(f.seat)))
 
     @property
     def doubts(self) -> tuple[Move, ...]:
@@ -140,17 +148,22 @@ class Record:
             yield move, game
 
     def to_json(self) -> dict[str, Any]:
+        # A game that version 1 can tell truly is written as one, so that older releases open it.
+        newer = self.forfeit_rule != "first" or any(move.none_of_ours for move in self.moves)
         return {
             "format": FORMAT,
-            "version": VERSION,
+            "version": VERSION if newer else 1,
             "seed": self.seed,
             "mode": self.start.mode,
             "words": self.start.words,
             **self.start.layout(),
             "rules": self.rules,
             "time_limit": self.time_limit,
+            **({"forfeit_rule": self.forfeit_rule} if newer else {}),
             "seats": {seat: asdict(seated) for seat, seated in self.seats.items()},
-            "moves": [_without_blanks(asdict(move)) for move in self.moves],
+            "moves": [
+                _without_blanks(asdict(move, dict_factory=stored_fields)) for move in self.moves
+            ],
             "fouls": [asdict(foul) for foul in self.fouls],
             "result": asdict(self.result),
         }
@@ -160,7 +173,7 @@ def apply_move(game: Game, move: Move) -> Game:
     if move.seat not in game.to_move:
         raise IllegalMove(f"It is not the {move.seat}'s move.")
     if move.kind == "clue":
-        return game.give_clue(move.word, move.number)
+        return game.give_clue(move.word, move.number, none_of_ours=move.none_of_ours)
     if move.kind == "guess":
         return game.guess(move.word, side_of(move.seat))
     if move.kind == "stop":

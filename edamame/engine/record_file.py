@@ -22,7 +22,7 @@ from ..game.duet import KEY_TABLE, PLAYERS, DuetGame, DuetRules
 from ..game.moves import BOARD_SIZE, Guess, IllegalMove
 from ..game.views import Mode
 from ..trace import Trace
-from .record import FORMAT, VERSION, Foul, Move, Record, Seated, apply_move
+from .record import FORMAT, VERSION, ForfeitRule, Foul, Move, Record, Seated, apply_move
 
 _LONGEST_HEADER = 1_000_000
 
@@ -44,6 +44,7 @@ class _Stored:
     keys: dict[str, tuple[str, ...]] = field(default_factory=dict)
     duet: DuetRules | None = None
     first: Literal["A", "B"] = "A"
+    forfeit_rule: ForfeitRule = "first"  # the only rule of version 1
 
 
 def save_record(record: Record, path: Path) -> None:
@@ -111,7 +112,7 @@ def parse_record(data: object) -> Record:
         except IllegalMove as error:
             raise InputError(f"The record is damaged at move {number}: {error}") from None
     details = stored.seats, stored.moves, stored.fouls, stored.rules, stored.time_limit
-    return Record(stored.seed, start, game, *details)
+    return Record(stored.seed, start, game, *details, stored.forfeit_rule)
 
 
 def parse_trace(data: object) -> Trace:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from fallback.lexicon import Lexicon, barely_known
 from fallback.text import count_of
 
 from ..agents.policies import POLICIES, Policy
 from ..game.base import Game
 from ..game.duet import AGENTS
+from ..game.moves import Turn
 from ..trace import Pick, Trace
 from .players import job_of, side_of
-from .record import Foul, Move
-from .sight import Sight
+from .record import Foul, Move, apply_move
+from .sight import PlayedTurn, Sight
 
 _GAMES = {"duet": "Duet", "single-team": "Classic, one team", "two-team": "Classic, two teams"}
 
@@ -93,6 +95,58 @@ def _cause(sight: Sight) -> str:
     if result.winner:
         return f"Every {result.winner.lower()} card is covered, in {when}."
     return f"All {AGENTS} agents were found, in {when}."
+
+
+def number_text(clue: Turn) -> str:
+    """An AI in the framework lifts the cap with 0 or less. Only a table's 0 is shown as 0."""
+    return str(clue.number) if clue.number > 0 or clue.none_of_ours else "unlimited"
+
+
+def clue_text(turn: Turn) -> str:
+    if turn.clue is None:
+        return "no clue"
+    meaning = " (none of ours)" if turn.none_of_ours else ""
+    return f"{turn.clue.upper()} {number_text(turn)}{meaning}"
+
+
+def remarks(before: Game, move: Move, sight: Sight) -> list[str]:
+    """What anyone at the table would notice about a move, beyond the card that it uncovers."""
+    after = apply_move(before, move)
+    if move.kind == "stop":
+        turn = before.turns[-1]
+        made = len(turn.guesses)
+        short = f", {turn.number - made} short of the number" if made < turn.number else ""
+        return [f"{name_of(move.seat, sight)} stopped after {count_of(made, 'card')}{short}."]
+    return [
+        f"{name_of(f'{side} codemaster', sight)} will give no more clues: "
+        "every agent on that side of the key is found."
+        for side in after.sides
+        if after.phase != "over" and after.has_cards_left(side) != before.has_cards_left(side)
+    ]
+
+
+def turn_remarks(played: PlayedTurn, sight: Sight) -> list[str]:
+    said, game = [], played.before
+    for move in played.moves:
+        said += remarks(game, move, sight)
+        game = apply_move(game, move)
+    return said
+
+
+def barely_known_cards(words: Iterable[str], lexicon: Lexicon | None = None) -> str:
+    """For before the first turn. Empty if the lexicon knows every card."""
+    unknown = barely_known(words, lexicon=lexicon)
+    if not unknown:
+        return ""
+    them = "it" if len(unknown) == 1 else "them"
+    return f"The lexicon barely knows {', '.join(unknown)}, so it will clue and guess {them} badly."
+
+
+def unreadable_clue(clue: str, lexicon: Lexicon | None = None) -> str:
+    """For a person whose partner plays from the lexicon. Empty if it knows the clue."""
+    if not barely_known([clue], lexicon=lexicon):
+        return ""
+    return f"Your partner does not know {clue.strip().upper()}, and could only guess at it."
 
 
 def foul_line(foul: Foul) -> str:

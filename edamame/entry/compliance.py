@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from ..engine.isolation import require_loadable
 from ..engine.judge import Breach, Judge, without_secrets
 from ..engine.match import Match
 from ..engine.players import JOBS, Edamame, Job, Outsider, Player, job_of, side_of
-from ..engine.record import Move
+from ..engine.record import FoulKind, Move
 from ..game.classic import ClassicGame
 from ..settings import Settings
 from .situations import SITUATIONS, Situation
@@ -24,13 +24,37 @@ EntryClasses = Mapping[Job, Outsider]
 _SEED = 0
 _SLOW_SHARE = 0.9  # of the time limit; a slower machine or network would break it
 
+_AT_ONCE = "Certain: one such fault disqualifies."
+_IF_REPEATED: dict[FoulKind, str] = {
+    "illegal clue": "A certain foul. It disqualifies if it is repeated.",
+    "timeout": "A certain foul. It disqualifies if it is repeated or gross.",
+    "too many guesses": "A certain foul. The engine allows it, so the judges decide what it costs.",
+}
+_CAUTIONS: dict[FoulKind, str] = {
+    "print flood": "Not certain: no rule limits printing, but this much would slow the games.",
+    "changed the board": "Not certain: no rule names this, but it can corrupt the game.",
+}
+
 
 @dataclass(frozen=True)
 class Finding:
     subject: str
     situation: str
-    foul: str = ""  # what would disqualify the entry
+    foul: str = ""  # what it did wrong
+    kind: FoulKind | None = None
+    doubts: tuple[str, ...] = ()  # clues that a judge might or might not allow
     notes: tuple[str, ...] = ()
+
+    @property
+    def certain(self) -> bool:
+        """The official rules name this foul. The others are our own cautions."""
+        return self.kind is not None and self.kind not in _CAUTIONS
+
+    @property
+    def consequence(self) -> str:
+        if self.kind is None:
+            return ""
+        return _CAUTIONS.get(self.kind) or _IF_REPEATED.get(self.kind, _AT_ONCE)
 
 
 def find_entry(
@@ -93,18 +117,23 @@ def _try(situation: Situation, job: Job, player: Outsider, judge: Judge) -> Find
         callbacks.follow(game, moves)
         if job == "codemaster":
             move = callbacks.clue(seat)
-            moves.append(replace(move, doubt=judge.doubt_about(move.word, game.visible)))
+            illegal, doubt = judge.review_clue(move.word, game.visible)
+            if illegal:
+                raise illegal
+            moves.append(replace(move, doubt=doubt))
         while job == "guesser" and (len(moves) == earlier or moves[-1].go_on):
             moves.append(callbacks.guess(seat))
             game = game.guess(moves[-1].word)
             callbacks.follow(game, moves)
     except Breach as breach:
-        return Finding(subject, situation.name, without_secrets(f"{breach.kind}: {breach}"))
+        return Finding(
+            subject, situation.name, without_secrets(f"{breach.kind}: {breach}"), breach.kind
+        )
     except InputError as error:  # it loaded before, but not on this console
-        return Finding(subject, situation.name, f"crash: {error}")
+        return Finding(subject, situation.name, f"crash: {error}", "crash")
     finally:
         callbacks.close()
-    return Finding(subject, situation.name, notes=_notes(moves[earlier:], judge))
+    return Finding(subject, situation.name, "", None, *_remarks(moves[earlier:], judge))
 
 
 def _whole_game(name: str, entry: EntryClasses, team: str, judge: Judge) -> Finding:
@@ -120,16 +149,17 @@ def _whole_game(name: str, entry: EntryClasses, team: str, judge: Judge) -> Find
     fouls = [f for f in record.fouls if players[f.seat] is not others]
     moves = [move for move in record.moves if players[move.seat] is not others]
     reasons = "; ".join(f"{foul.seat}, {foul.kind}: {foul.reason}" for foul in fouls)
-    return Finding("Whole games", name, reasons, _notes(moves, judge))
+    kind = fouls[-1].kind if fouls else None
+    return Finding("Whole games", name, reasons, kind, *_remarks(moves, judge))
 
 
-def _notes(moves: Iterable[Move], judge: Judge) -> tuple[str, ...]:
+def _remarks(moves: Sequence[Move], judge: Judge) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The doubts about its clues, and other notes."""
     notes = []
     for move in moves:
-        if move.doubt:
-            notes.append(f"A doubtful clue: {move.doubt}")
         if move.trace and move.trace.fallback:
             notes.append(without_secrets(f"It played its fallback: {move.trace.fallback}"))
         if judge.time_limit and move.seconds > _SLOW_SHARE * judge.time_limit:
             notes.append(f"A move took {move.seconds:.1f} s of the {judge.time_limit:g} allowed.")
-    return tuple(dict.fromkeys(notes))
+    doubts = (move.doubt for move in moves if move.doubt)
+    return tuple(dict.fromkeys(doubts)), tuple(dict.fromkeys(notes))

@@ -43,6 +43,10 @@ class Game(ABC):
         """The key that this side's codemaster holds."""
 
     @abstractmethod
+    def has_cards_left(self, side: str) -> bool:
+        """Whether this side's codemaster still has a card to give a clue for."""
+
+    @abstractmethod
     def guess(self: _Game, word: str, player: str | None = None) -> _Game:
         """`player` is the side that guesses. It is needed only when either could."""
 
@@ -96,6 +100,14 @@ class Game(ABC):
             return None
         return self.turns[-1].number + 1 - len(self.turns[-1].guesses)
 
+    @property
+    def fatal_card(self) -> str | None:
+        """The card that ended the game against the side that guessed it."""
+        if self.phase != "over":
+            return None
+        last = self.turns[-1].guesses[-1]
+        return None if self.turns[-1].is_hit(last.kind) else last.word
+
     def plays(self, side: str) -> bool:
         return True
 
@@ -116,9 +128,12 @@ class Game(ABC):
         marked = self.bystanders(side)
         return tuple(word for word in self.visible if word not in marked)
 
-    def give_clue(self: _Game, clue: str, number: int) -> _Game:
+    def give_clue(self: _Game, clue: str, number: int, *, none_of_ours: bool = False) -> _Game:
         require_phase(self.phase, "clue")
-        return self._with(turns=(*self.turns, Turn(self.side, clue, number)), phase="guess")
+        if none_of_ours and number != 0:
+            raise IllegalMove(f'A clue for "none of ours" has the number 0, not {number}.')
+        turn = Turn(self.side, clue, number, none_of_ours=none_of_ours)
+        return self._with(turns=(*self.turns, turn), phase="guess")
 
     def stop(self: _Game) -> _Game:
         require_phase(self.phase, "guess")

@@ -33,6 +33,7 @@ def past_turns(team: str, turns: Sequence[Turn]) -> tuple[PastTurn, ...]:
             turn.clue,
             turn.number,
             tuple((guess.word, role_for(turn.side, guess.kind)) for guess in turn.guesses),
+            turn.none_of_ours,
         )
         for turn in turns
     )
@@ -98,6 +99,9 @@ class ClassicGame(Game):
     def key_of(self, side: str) -> tuple[str, ...]:
         return self.key
 
+    def has_cards_left(self, side: str) -> bool:
+        return self.left(side) > 0
+
     def layout(self) -> dict[str, Any]:
         return {"key": self.key}
 
@@ -141,6 +145,7 @@ class ClassicGame(Game):
             self.turns[-1].number,
             (count_cards(self.side, before.visible, list(before.covered.values())),),
             past_turns(self.side, before.turns),
+            none_of_ours=self.turns[-1].none_of_ours,
         )
 
     def _next_turn(self) -> ClassicGame:

@@ -114,6 +114,9 @@ class DuetGame(Game):
     def key_of(self, side: str) -> tuple[str, ...]:
         return self.keys[side]
 
+    def has_cards_left(self, side: str) -> bool:
+        return bool(self.agents_left(side))
+
     def layout(self) -> dict[str, Any]:
         return {"keys": dict(self.keys), "duet": asdict(self.rules), "first": self.side}
 
@@ -184,6 +187,7 @@ class DuetGame(Game):
             tuple(before._group(guesser, kind) for kind in KEY_TABLE),
             before._history(side),
             before._timer(side),
+            none_of_ours=not sudden and self.turns[-1].none_of_ours,
         )
 
     def _group(self, guesser: str, shown: str) -> CardGroup:
@@ -219,6 +223,7 @@ class DuetGame(Game):
                 turn.clue,
                 turn.number,
                 tuple((guess.word, _ROLE[guess.kind]) for guess in turn.guesses),
+                turn.none_of_ours,
             )
             for turn in self.turns
         )

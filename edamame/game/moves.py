@@ -29,6 +29,7 @@ class Turn:
     clue: str | None
     number: int
     guesses: tuple[Guess, ...] = ()
+    none_of_ours: bool = False  # a table's 0: a warning. Without this, 0 only lifts the cap.
 
     def is_hit(self, kind: str) -> bool:
         return kind in (self.side, "Agent")

@@ -22,6 +22,7 @@ class PastTurn:
     clue: str | None
     number: int
     guesses: tuple[tuple[str, Role], ...] = ()  # each role as that turn's clue giver saw it
+    none_of_ours: bool = False
 
     @property
     def hits(self) -> int:
@@ -99,6 +100,7 @@ class GuessView:
     groups: tuple[CardGroup, ...]
     history: tuple[PastTurn, ...] = ()  # the turns before this one
     timer: Timer | None = None
+    none_of_ours: bool = False  # a table's 0: a warning. Without this, 0 only lifts the cap.
 
     def left(self, role: Role) -> int:
         """Exact in the classic game. In Duet an upper bound: covered cards may hide some."""

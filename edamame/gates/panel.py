@@ -57,7 +57,7 @@ def weigh(
     appraisals = appraise(readings, board_of(key), stakes, most)
     best = max(appraisals[limits.least_number - 1 :], key=lambda appraisal: appraisal.value)
     reason = (
-        f"For {best.number} it finds {best.expected_hits:.1f} on average, "
+        f"For {best.number}, a teammate should find about {best.expected_hits:.1f}, "
         f"with a {best.assassin_chance:.1%} chance of the assassin."
     )
     decision = allow(candidate.proposal, best.number, reason)

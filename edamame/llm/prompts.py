@@ -32,6 +32,10 @@ _OUTCOMES: dict[Role, str] = {
     "neutral": "neutral",
     "assassin": "the assassin",
 }
+_NONE_OF_OURS = {
+    "meaning": "A warning: no card that this clue points at is the clue giver's. Avoid those"
+    " cards. Guess the cards that earlier clues still owe, or else the safest card."
+}
 _DUET_KINDS: dict[Role, str] = {"own": "agent", "neutral": "bystander", "assassin": "assassin"}
 
 
@@ -76,6 +80,7 @@ def guess_question(view: GuessView, texts: Instructions = STOCK) -> Question[Gue
     facts: dict[str, Any] = {
         "clue": view.clue,
         "number": view.number,
+        **(_NONE_OF_OURS if view.none_of_ours else {}),
         "cards": _shuffled(view.words, view.clue),
         "score": _score(view.timer, view.left("own"), view.left("opponent")),
         "history": _history(view.history, view.mode, "partner", "your"),
@@ -141,7 +146,8 @@ def _history(turns: Iterable[PastTurn], mode: Mode, ours: str, theirs: str) -> l
             whose = {"team": "yours" if turn.ours else "opponent"}
         names = _DUET_KINDS if mode == "duet" else _OUTCOMES
         guesses = [{"word": word, "was": names[role]} for word, role in turn.guesses]
-        return {**whose, "clue": turn.clue, "number": turn.number, "guesses": guesses}
+        meaning = _NONE_OF_OURS if turn.none_of_ours else {}
+        return {**whose, "clue": turn.clue, "number": turn.number, **meaning, "guesses": guesses}
 
     return [describe(turn) for turn in turns]
 

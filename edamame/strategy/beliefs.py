@@ -25,7 +25,7 @@ _SCALINGS = 8
 
 @dataclass(frozen=True)
 class Hint:
-    """A clue as evidence: it points at `number` cards of this role."""
+    """A clue as evidence: it points at `number` cards of this role. For 0, at none."""
 
     role: Role
     number: int
@@ -46,6 +46,8 @@ class Beliefs:
         unknown = [word for group in groups for word in sorted(group.words)]
         words = [*unknown, *sorted(set(known) - set(unknown))]
         self._row = {word: row for row, word in enumerate(words)}
+        warnings = [hint for hint in hints if hint.number == 0]
+        hints = [hint for hint in hints if hint.number > 0]
         self._hints = [(ROLES.index(hint.role), hint.number) for hint in hints]
         self._pulls = [_pulls(hint, words, tuning) for hint in hints]
 
@@ -54,6 +56,9 @@ class Beliefs:
             (slice(end - len(group.words), end), _counts(group)) for group, end in zip(groups, ends)
         ]
         self._possible = np.ones((len(words), len(ROLES)))
+        for hint in warnings:
+            chances = np.array([hint.chances.get(word, 0.0) for word in words])
+            self._possible[:, ROLES.index(hint.role)] /= 1 + tuning.warning_weight * chances
         for word in words[len(unknown) :]:
             self.assume(word, known[word])
 

@@ -76,6 +76,7 @@ def _scene(sight: Sight) -> Json:
         "position": game.position(),
         "turns": _turns(sight),
         "keys": sight.keys,
+        "fatal": game.fatal_card,
     }
     if isinstance(game, DuetGame):
         owners = {"A": "your", "B": "your partner's"} if sight.own else {"A": "A's", "B": "B's"}
@@ -85,13 +86,16 @@ def _scene(sight: Sight) -> Json:
 
 def _turns(sight: Sight) -> list[Json]:
     turns = []
-    for turn, before, moves in sight.turns:
+    for played in sight.turns:
+        turn, before, moves = played
         guesser = before.teammate(turn.side)
         entry = {
             **asdict(turn),
             "before": before.position(),
             "giver": wording.name_of(f"{turn.side} codemaster", sight),
             "guesser": wording.name_of(f"{guesser} guesser", sight),
+            "number_text": wording.number_text(turn),
+            "remarks": wording.turn_remarks(played, sight),
             "notices": wording.notices(moves),
         }
         turns.append({**entry, **_traces(moves, guesser)} if sight.sees_all else entry)

@@ -37,6 +37,7 @@ class MoveRequest(BaseModel):
     action: Action
     clue: str = Field("", max_length=200)
     number: int = 1
+    none_of_ours: bool = False  # with the number 0, which otherwise means unlimited
     word: str = Field("", max_length=200)
 
 
@@ -193,7 +194,7 @@ class Table:
         if move.action == "offline":
             return replace(state, setup=state.setup.model_copy(update={"policy": KEYLESS.name}))
         if move.action == "clue":
-            match.give_clue(move.clue, move.number)
+            match.give_clue(move.clue, move.number, none_of_ours=move.none_of_ours)
             state = replace(state, referee=(*state.referee, *progress.usage))
         elif move.action == "guess":
             match.guess(move.word)

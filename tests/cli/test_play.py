@@ -40,6 +40,7 @@ def test_a_person_guesses_without_seeing_the_key_and_can_resume(tmp_path):
     assert "listener" not in shown and list(load_record(path).game.covered) == [ours]
     ending = edamame("play", "--resume", path, typed=f"{assassin}\n").out
     assert "Red loses" in ending and "What each clue meant" in ending
+    assert f"the fatal card: {assassin}" in ending and f"{assassin} was guess 2" in ending
 
 
 def test_a_person_in_duet_sees_the_partners_confidence_before_it_guesses():
@@ -59,6 +60,7 @@ def test_a_person_in_duet_sees_the_partners_confidence_before_it_guesses():
         (["play", "--words", "no-such-file.txt"], "no-such-file.txt"),
         (["play", "--game", "duet", "--policy", "forecast"], "classic only"),
         (["play", "--tokens", "3"], "--game duet"),
+        (["play", "--forfeit", "never"], "first, repeated"),
         (["arena", "--games", "0"], "--games"),
         (["arena", "--faults", "hang=2"], "hang"),
         (["arena", "--price", "cheap"], "not a price"),
@@ -78,3 +80,21 @@ def test_a_bad_setting_gets_one_line(monkeypatch):
     monkeypatch.setenv("EDAMAME_WALL", "soon")
     [line] = edamame("play", code=2).err.splitlines()
     assert "EDAMAME_WALL" in line
+
+
+def test_zero_and_unlimited_are_different_clues(tmp_path):
+    for number, shown in (("0", "OCEAN 0 (none of ours)"), ("unlimited", "OCEAN unlimited")):
+        flags = ["--seed", 1, "--seat", "codemaster", "--save", tmp_path / number]
+        assert shown in edamame("play", *flags, typed=f"ocean {number}\n").out
+        assert shown in edamame("replay", tmp_path / number).out
+
+
+def test_a_person_hears_of_unknown_cards_and_is_warned_before_an_unreadable_clue(tmp_path):
+    words, path = tmp_path / "words.txt", tmp_path / "game.json"
+    words.write_text("\n".join([*default_pool()[:24], "FLIMBORP"]))
+    flags = ["--words", words, "--seat", "codemaster", "--rules", "table", "--seed", 1]
+    shown = edamame("play", *flags, "--save", path, typed="zorbanian 1\n").out
+    assert shown.index("barely knows FLIMBORP") < shown.index("Turn 1")
+    assert "does not know ZORBANIAN" in shown and not load_record(path).moves
+    edamame("play", "--resume", path, typed="zorbanian 1\n" * 2)
+    assert load_record(path).moves[0].word == "zorbanian"

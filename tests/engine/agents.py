@@ -110,3 +110,8 @@ class PrintsAnArrow(Codemaster):
     def get_clue(self):
         print("\N{RIGHTWARDS ARROW}")
         return super().get_clue()
+
+
+class SaysPolice(Codemaster):
+    def get_clue(self):
+        return "police", 1

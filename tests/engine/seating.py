@@ -9,7 +9,7 @@ def in_process(agent_class, name=""):
     """A framework class that runs in the test's own process, as Edamame's classes do."""
 
     class InProcess(Edamame):
-        def framework_agent(self, job, mode, team):
+        def framework_agent(self, job, team):
             return agent_class(team)
 
     return InProcess(name=name)

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from edamame.engine.host import Host
 from edamame.engine.isolation import require_loadable
 from edamame.engine.judge import Judge
 from edamame.engine.match import Match
 from edamame.engine.players import Outsider
+from edamame.engine.record_file import parse_record
 from edamame.entry.compliance import check_entry
 from edamame.game.classic import ClassicGame
 from fallback import InputError
@@ -22,9 +24,9 @@ def outsider(name):
     return Outsider(f"agents.{name}", folders=(Path(__file__).parent,))
 
 
-def play(seat, player, limit=60):
+def play(seat, player, limit=60, rule="first"):
     game = ClassicGame.deal(3, single_team=False)
-    return Match(game, {**PLAIN, seat: player}, seed=3, judge=Judge(limit)).run()
+    return Match(game, {**PLAIN, seat: player}, seed=3, judge=Judge(limit, forfeit_rule=rule)).run()
 
 
 @pytest.mark.parametrize("side", ["Red", "Blue"])
@@ -95,3 +97,50 @@ def test_a_class_that_cannot_be_loaded_is_named():
 def test_the_compliance_check_names_the_situation(job, name, failures):
     findings = check_entry({job: outsider(name)}, Judge())
     assert [finding.situation for finding in findings if finding.foul] == failures
+
+
+def test_the_official_rule_lets_one_illegal_clue_pass_and_not_a_second():
+    record = play("Red codemaster", in_process(agents.SaysACard), rule="repeated")
+    assert [(foul.kind, foul.forfeits) for foul in record.fouls] == [
+        ("illegal clue", False),
+        ("illegal clue", True),
+    ]
+    assert len(record.disqualifications) == 1 and len(record.game.turns) == 2
+    assert parse_record(json.loads(json.dumps(record.to_json()))).forfeit_rule == "repeated"
+
+
+def test_the_official_rule_lets_no_crash_pass():
+    [foul] = play("Red codemaster", in_process(agents.Crashes), rule="repeated").fouls
+    assert foul.forfeits
+
+
+@pytest.mark.parametrize(
+    ("rule", "seconds", "forfeits"),
+    [
+        ("first", [61], [True]),
+        ("repeated", [61], [False]),
+        ("repeated", [61, 61], [False, True]),
+        ("repeated", [121], [True]),
+    ],
+)
+def test_late_answers(monkeypatch, rule, seconds, forfeits):
+    ask, delays = Host.ask, list(seconds)
+
+    def slowly(host, request):
+        late = request["callback"] == "get_clue" and host._agent.team == "Red" and delays
+        return {**ask(host, request), **({"seconds": delays.pop(0)} if late else {})}
+
+    monkeypatch.setattr(Host, "ask", slowly)
+    record = play("Red guesser", PLAIN["Red guesser"], rule=rule)
+    assert [foul.forfeits for foul in record.fouls] == forfeits
+
+
+@pytest.mark.parametrize(
+    ("name", "certain", "doubted"),
+    [("SaysPolice", False, True), ("SaysACard", True, False), ("ChangesTheKey", False, False)],
+)
+def test_the_compliance_check_says_what_is_certain(name, certain, doubted):
+    findings = check_entry({"codemaster": outsider(name)}, Judge())
+    finding = next(finding for finding in findings if finding.situation == "Two-word cards")
+    assert (finding.certain, bool(finding.doubts)) == (certain, doubted)
+    assert bool(finding.foul) != doubted

@@ -3,8 +3,9 @@ import random
 
 import pytest
 
+from edamame.agents import CodemasterAgent
 from edamame.engine.match import Match
-from edamame.engine.players import Edamame, Person
+from edamame.engine.players import Edamame, Person, seat_people
 from edamame.engine.record_file import load_record, parse_record, save_record
 from edamame.game.classic import ClassicGame
 from edamame.game.duet import DuetGame, DuetRules
@@ -114,7 +115,7 @@ def test_a_record_opens_however_an_editor_saved_it(tmp_path, encoding, line_end)
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda data: data.update(version=2), "format version 2"),
+        (lambda data: data.update(version=99), "format version 99"),
         (lambda data: data["words"].pop(), "25 different words"),
         (lambda data: data["key"].__setitem__(0, "Green"), "no game deals this key"),
         (lambda data: data["moves"][1].update(word="NOWHERE"), "at move 2"),
@@ -129,3 +130,24 @@ def test_a_damaged_record_names_the_damage(tmp_path, damage, cause):
     path.write_text(json.dumps(data))
     with pytest.raises(InputError, match=cause):
         load_record(path)
+
+
+@pytest.mark.parametrize(
+    ("people", "track", "first_turn"),
+    [
+        ((), "auto", "single-team"),
+        ((), "two-team", "two-team"),
+        (("Red guesser",), "auto", "two-team"),
+    ],
+)
+def test_the_track_is_told_only_by_a_setting_or_at_a_table(monkeypatch, people, track, first_turn):
+    seen, give_clue = [], CodemasterAgent.give_clue
+
+    def watched(agent, view, *arguments, **options):
+        seen.append(view.mode)
+        return give_clue(agent, view, *arguments, **options)
+
+    monkeypatch.setattr(CodemasterAgent, "give_clue", watched)
+    game = GAMES["two-team"]
+    Match(game, seat_people(game, people, Edamame(Settings(track=track))), seed=5).step()
+    assert seen == [first_turn]

@@ -19,9 +19,13 @@ def stored(name):
     return json.loads((FOLDER / name).read_text("utf-8"))
 
 
-@pytest.mark.parametrize("name", ["classic.json", "duet.json"])
+@pytest.mark.parametrize("name", ["classic.json", "duet.json", "zero_clue.json"])
 def test_a_game(name):
     assert json.loads(json.dumps(load_record(FOLDER / name).to_json())) == stored(name)
+
+
+def test_a_persons_zero_stays_unlimited():
+    assert "OCEAN unlimited" in edamame("replay", FOLDER / "zero_clue.json").out
 
 
 def test_results():

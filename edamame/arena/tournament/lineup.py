@@ -56,6 +56,7 @@ class Setup(BaseModel):
     duet: Optional[dict[str, Any]]
     faults: Optional[dict[str, float]]
     stop_early: bool
+    forfeit_rule: str = "first"
 
     def places(self, role: TeamRole) -> list[int]:
         return [place for place, team in enumerate(self.teams) if team.role == role]
@@ -161,6 +162,7 @@ class Tournament:
             duet=asdict(self.duet) if self.mode == "duet" else None,
             faults=asdict(self.faults) if self.faults else None,
             stop_early=self.stop_early,
+            forfeit_rule=self.judge.forfeit_rule,
         )
 
 

@@ -43,7 +43,7 @@ class Scoreboard:
             self._conduct[team].add(record, side)
             if side == fixture.side or (self._setup.mode == "two-team" and team != fixture.team):
                 self._outcomes[team].add(record, result, side)
-        for foul in record.fouls:
+        for foul in record.disqualifications:
             team = seating.get(side_of(foul.seat), fixture.team)
             player = getattr(self._setup.teams[team], job_of(foul.seat))
             self._fouls.append({**vars(foul), "player": player, "team": self._setup.name(team)})
