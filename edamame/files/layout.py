@@ -96,7 +96,7 @@ def _table(rows: list[Row]) -> Layout | None:
     if not _is_header(first, body):
         return Layout([first, *body], width, [], left_out)
     body = [row for row in body if row.cells != first.cells]  # files joined end to end
-    return Layout(body, width, first.cells, [*left_out, "the header"])
+    return Layout(body, width, first.cells, [*left_out, f"the header ({some(first.filled)})"])
 
 
 def _names_cards(row: Row) -> bool:
@@ -113,6 +113,10 @@ def _is_header(first: Row, body: list[Row]) -> bool:
         if is_numeric(below) and all(below) and not any(map(str.isdigit, name)):
             return True
         if any(below) and is_numeric([name]) and not is_numeric(below) and name == "0":
+            return True
+        # Above a column of categories stands the one name that never comes again.
+        counts = Counter(below)
+        if len(below) >= _BOARD and name not in counts and min(counts.values()) > 1 and all(below):
             return True
     cards = [cell for row in body[:200] for cell in row.filled]
     return _names_cards(first) or all(_stands_out(cell, cards) for cell in first.filled)

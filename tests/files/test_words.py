@@ -97,7 +97,7 @@ def lines(row, top=""):
         (lines("{n},{w}", ",0\n"), "the header"),
         (lines('"{n}","{w}"', '"","x"\n'), "the header"),
         (lines("{w},{kind}"), "column 2"),
-        (lines("{w},{kind}", "Ding,Art\n"), "the header"),
+        (lines("{w},{kind}", "ding,art\n"), "the header (ding, art)"),
         (lines("{kind};{w};{n},5", "Camp;;\n;;\nType;Word;Score\n"), "the title 'Camp'"),
         (lines('{w},"a {w}, or\ntwo; see {n}"', "word,notes\n"), "column 2 (notes)"),
         (lines("| {w} | {kind} |", "| Word | Kind |\n|---|---|\n"), "(Kind)"),
