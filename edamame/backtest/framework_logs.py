@@ -18,7 +18,8 @@ from fallback.errors import InputError
 from fallback.text import count_of
 
 from ..files.text import read_text
-from ..game.classic import CARD_COUNTS, role_for
+from ..game.base import role_for
+from ..game.classic import CARD_COUNTS
 from ..game.framework import is_visible, read_clue, read_kind, read_number
 from ..game.moves import BOARD_SIZE, find_card
 from .turns import Turn, board_name

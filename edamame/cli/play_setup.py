@@ -41,18 +41,7 @@ _SEAT_NAMES = {
 }
 _NUMBERS = ' The number 0 warns "none of ours", and "unlimited" lifts the cap on guesses.'
 _DUET_FLAGS = ("tokens", "no_cap", "ban_covered")
-_KEPT_IN_A_SAVE = (
-    "game",
-    "track",
-    "seed",
-    "words",
-    "words_column",
-    "seat",
-    "rules",
-    "time_limit",
-    "forfeit",
-    *_DUET_FLAGS,
-)
+_OPEN_ON_RESUMING = ("policy", "demo", "save", "resume")
 
 
 @dataclass(frozen=True)
@@ -87,7 +76,8 @@ class Flags:
 def play_game(flags: Flags) -> None:
     saved = None
     if flags.resume is not None:
-        flags.refuse(_KEPT_IN_A_SAVE, "cannot go with --resume: the saved game settles it")
+        settled = (name for name in vars(flags) if name not in _OPEN_ON_RESUMING)
+        flags.refuse(settled, "cannot go with --resume: the saved game settles it")
         saved = unfinished_game(Path(flags.resume))
         flags = replace(flags, rules=saved.rules)
     target = flags.resume if flags.save is None else flags.save

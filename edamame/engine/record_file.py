@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -27,7 +29,7 @@ from .record import FORMAT, VERSION, ForfeitRule, Foul, Move, Record, Seated, ap
 _LONGEST_HEADER = 1_000_000
 
 _Shape = TypeVar("_Shape")
-_adapters: dict[type, TypeAdapter[Any]] = {}
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 @dataclass(frozen=True)
@@ -120,10 +122,8 @@ def parse_trace(data: object) -> Trace:
 
 
 def _validated(shape: type[_Shape], data: object) -> _Shape:
-    if shape not in _adapters:
-        _adapters[shape] = TypeAdapter(shape)
     try:
-        value: _Shape = _adapters[shape].validate_python(data)
+        value: _Shape = _adapter(shape).validate_python(data)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
@@ -146,20 +146,13 @@ def _start(stored: _Stored) -> Game:
 
 def _lines(path: Path) -> Iterator[str]:
     """A results file can be huge, so it is streamed. A saved game counts as one line."""
-    if _starts_with_a_whole_line(path):
+    if path.is_file():
         with path.open(encoding="utf-8-sig", errors="replace", newline="\n") as file:
-            yield from file
-        return
-    text = read_text(path)  # it knows the other encodings, and explains what cannot be read
+            if _object(header := file.readline(_LONGEST_HEADER)) and "edamame-results" in header:
+                yield from chain([header], file)
+                return
+    text = read_text(path)
     yield from [text] if _object(text) is not None else text.split("\n")
-
-
-def _starts_with_a_whole_line(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return _object(file.readline(_LONGEST_HEADER).decode("utf-8-sig")) is not None
-    except (OSError, ValueError):
-        return False
 
 
 def _is_game(data: object) -> bool:

@@ -121,7 +121,7 @@ def remarks(before: Game, move: Move, sight: Sight) -> list[str]:
         f"{name_of(f'{side} codemaster', sight)} will give no more clues: "
         "every agent on that side of the key is found."
         for side in after.sides
-        if after.phase != "over" and after.has_cards_left(side) != before.has_cards_left(side)
+        if after.phase != "over" and before.agents_left(side) and not after.agents_left(side)
     ]
 
 

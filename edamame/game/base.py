@@ -3,14 +3,34 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, TypeVar
 
 from .moves import IllegalMove, Phase, Turn, require_phase
-from .views import ClueView, GuessView, Mode
+from .views import ClueView, GuessView, Mode, PastTurn, Role
 
 _Game = TypeVar("_Game", bound="Game")
+_ROLES: dict[str, Role] = {"Agent": "own", "Civilian": "neutral", "Bystander": "neutral"}
+
+
+def role_for(side: str, kind: str) -> Role:
+    if kind in ("Red", "Blue"):
+        return "own" if kind == side else "opponent"
+    return _ROLES.get(kind, "assassin")
+
+
+def past_turns(side: str, turns: Sequence[Turn]) -> tuple[PastTurn, ...]:
+    return tuple(
+        PastTurn(
+            turn.side == side,
+            turn.clue,
+            turn.number,
+            tuple((guess.word, role_for(turn.side, guess.kind)) for guess in turn.guesses),
+            turn.none_of_ours,
+        )
+        for turn in turns
+    )
 
 
 class Game(ABC):
@@ -43,16 +63,8 @@ class Game(ABC):
         """The key that this side's codemaster holds."""
 
     @abstractmethod
-    def has_cards_left(self, side: str) -> bool:
-        """Whether this side's codemaster still has a card to give a clue for."""
-
-    @abstractmethod
     def guess(self: _Game, word: str, player: str | None = None) -> _Game:
         """`player` is the side that guesses. It is needed only when either could."""
-
-    @abstractmethod
-    def clue_view(self) -> ClueView:
-        """What the codemaster to move sees."""
 
     @abstractmethod
     def guess_view(self, player: str | None = None) -> GuessView:
@@ -127,6 +139,18 @@ class Game(ABC):
         """The cards that may still be guessed against this side's key."""
         marked = self.bystanders(side)
         return tuple(word for word in self.visible if word not in marked)
+
+    def agents_left(self, side: str) -> tuple[str, ...]:
+        """The cards that this side's codemaster still has to give clues for."""
+        found = {g.word for turn in self.turns for g in turn.guesses if g.kind in (side, "Agent")}
+        cards = zip(self.words, self.key_of(side))
+        return tuple(word for word, kind in cards if kind in (side, "Agent") and word not in found)
+
+    def clue_view(self) -> ClueView:
+        """What the codemaster to move sees."""
+        kinds = dict(zip(self.words, self.key_of(self.side)))
+        key = {word: role_for(self.side, kinds[word]) for word in self.guessable(self.side)}
+        return ClueView(self.mode, key, past_turns(self.side, self.turns))
 
     def give_clue(self: _Game, clue: str, number: int, *, none_of_ours: bool = False) -> _Game:
         require_phase(self.phase, "clue")

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from .base import Game
+from .base import Game, past_turns, role_for
 from .moves import BOARD_SIZE, Guess, IllegalMove, Phase, Turn, find_card, require_phase, with_guess
 from .pool import default_pool, normal_seed, require_enough_words
-from .views import CardGroup, ClueView, GuessView, Mode, PastTurn, Role
+from .views import CardGroup, GuessView, Mode
 
 CARD_COUNTS = {"Red": 9, "Blue": 8, "Civilian": 7, "Assassin": 1}
 LOSS_SCORE = 25
@@ -18,25 +18,6 @@ LOSS_SCORE = 25
 
 def other_team(team: str) -> str:
     return "Blue" if team == "Red" else "Red"
-
-
-def role_for(team: str, kind: str) -> Role:
-    if kind in ("Red", "Blue"):
-        return "own" if kind == team else "opponent"
-    return "assassin" if kind == "Assassin" else "neutral"
-
-
-def past_turns(team: str, turns: Sequence[Turn]) -> tuple[PastTurn, ...]:
-    return tuple(
-        PastTurn(
-            turn.side == team,
-            turn.clue,
-            turn.number,
-            tuple((guess.word, role_for(turn.side, guess.kind)) for guess in turn.guesses),
-            turn.none_of_ours,
-        )
-        for turn in turns
-    )
 
 
 def count_cards(team: str, visible: Sequence[str], covered_kinds: Sequence[str]) -> CardGroup:
@@ -99,9 +80,6 @@ class ClassicGame(Game):
     def key_of(self, side: str) -> tuple[str, ...]:
         return self.key
 
-    def has_cards_left(self, side: str) -> bool:
-        return self.left(side) > 0
-
     def layout(self) -> dict[str, Any]:
         return {"key": self.key}
 
@@ -129,11 +107,6 @@ class ClassicGame(Game):
         if kind != self.side or game.guesses_left == 0:
             return game._next_turn()
         return game
-
-    def clue_view(self) -> ClueView:
-        kinds = dict(zip(self.words, self.key))
-        key = {word: role_for(self.side, kinds[word]) for word in self.visible}
-        return ClueView(self.mode, key, past_turns(self.side, self.turns))
 
     def guess_view(self, player: str | None = None) -> GuessView:
         require_phase(self.phase, "guess")

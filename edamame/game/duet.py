@@ -10,10 +10,10 @@ from typing import Any, Literal, TypeVar
 
 from fallback.text import count_of
 
-from .base import Game
+from .base import Game, past_turns, role_for
 from .moves import BOARD_SIZE, Guess, IllegalMove, Phase, Turn, find_card, require_phase, with_guess
 from .pool import default_pool, normal_seed, require_enough_words
-from .views import CardGroup, ClueView, GuessView, Mode, PastTurn, Role, Timer
+from .views import CardGroup, ClueView, GuessView, Mode, Timer
 
 _Item = TypeVar("_Item")
 
@@ -27,7 +27,6 @@ KEY_TABLE = {
     "Bystander": {"Agent": 5, "Bystander": 7, "Assassin": 1},
     "Assassin": {"Agent": 1, "Bystander": 1, "Assassin": 1},
 }
-_ROLE: dict[str, Role] = {"Agent": "own", "Bystander": "neutral", "Assassin": "assassin"}
 
 
 def partner_of(player: str) -> str:
@@ -84,10 +83,6 @@ class DuetGame(Game):
         return "duet"
 
     @property
-    def won(self) -> bool:
-        return self.ending == "all found"
-
-    @property
     def reached_sudden_death(self) -> bool:
         return any(turn.clue is None and turn.guesses for turn in self.turns) or (
             self.phase == "sudden death"
@@ -114,9 +109,6 @@ class DuetGame(Game):
     def key_of(self, side: str) -> tuple[str, ...]:
         return self.keys[side]
 
-    def has_cards_left(self, side: str) -> bool:
-        return bool(self.agents_left(side))
-
     def layout(self) -> dict[str, Any]:
         return {"keys": dict(self.keys), "duet": asdict(self.rules), "first": self.side}
 
@@ -134,11 +126,6 @@ class DuetGame(Game):
 
     def bystanders(self, side: str) -> frozenset[str]:
         return frozenset(w for w, kind in self._revealed(side).items() if kind == "Bystander")
-
-    def agents_left(self, side: str) -> tuple[str, ...]:
-        found = self.found
-        kinds = zip(self.words, self.keys[side])
-        return tuple(word for word, kind in kinds if kind == "Agent" and word not in found)
 
     def guessers(self) -> tuple[str, ...]:
         """In sudden death, each player whose partner still has agents."""
@@ -168,11 +155,10 @@ class DuetGame(Game):
         return game
 
     def clue_view(self) -> ClueView:
-        kinds = dict(zip(self.words, self.keys[self.side]))
-        key = {word: _ROLE[kinds[word]] for word in self.guessable(self.side)}
+        view = super().clue_view()
         in_sight = self.words if self.rules.ban_covered else self.visible
-        also_visible = tuple(word for word in in_sight if word not in key)
-        return ClueView("duet", key, self._history(self.side), also_visible, self._timer(self.side))
+        also_visible = tuple(word for word in in_sight if word not in view.key)
+        return replace(view, also_visible=also_visible, timer=self._timer(self.side))
 
     def guess_view(self, player: str | None = None) -> GuessView:
         guesser = self._guesser(player)
@@ -185,7 +171,7 @@ class DuetGame(Game):
             None if sudden else self.turns[-1].clue,
             0 if sudden else self.turns[-1].number,
             tuple(before._group(guesser, kind) for kind in KEY_TABLE),
-            before._history(side),
+            past_turns(side, before.turns),
             before._timer(side),
             none_of_ours=not sudden and self.turns[-1].none_of_ours,
         )
@@ -197,8 +183,8 @@ class DuetGame(Game):
         seen = Counter(revealed[word] for word in cards if word in revealed)
         return CardGroup(
             tuple(word for word in cards if word not in revealed),
-            {_ROLE[kind]: count - seen[kind] for kind, count in KEY_TABLE[shown].items()},
-            _ROLE[shown],
+            {role_for(guesser, kind): n - seen[kind] for kind, n in KEY_TABLE[shown].items()},
+            role_for(guesser, shown),
         )
 
     def _guesser(self, player: str | None) -> str:
@@ -215,18 +201,6 @@ class DuetGame(Game):
     def _revealed(self, side: str) -> dict[str, str]:
         turns = (turn for turn in self.turns if turn.side == side)
         return {guess.word: guess.kind for turn in turns for guess in turn.guesses}
-
-    def _history(self, side: str) -> tuple[PastTurn, ...]:
-        return tuple(
-            PastTurn(
-                turn.side == side,
-                turn.clue,
-                turn.number,
-                tuple((guess.word, _ROLE[guess.kind]) for guess in turn.guesses),
-                turn.none_of_ours,
-            )
-            for turn in self.turns
-        )
 
     def _timer(self, side: str) -> Timer:
         other_side_done = not self.agents_left(partner_of(side))

@@ -6,7 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from .classic import CARD_COUNTS, count_cards, past_turns, role_for
+from .base import past_turns, role_for
+from .classic import CARD_COUNTS, count_cards
 from .moves import Guess, Turn, with_guess
 from .views import ClueView, GuessView, Mode
 

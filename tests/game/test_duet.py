@@ -55,7 +55,7 @@ def test_random_playouts_hold_the_rules():
             missed_in_sudden_death = last.clue is None and kinds == ["Bystander"]
             ended = "Assassin" in kinds or len(game.found) == 15 or missed_in_sudden_death
             assert (game.phase == "over") == ended
-            assert game.won == (len(game.found) == 15)
+            assert (game.ending == "all found") == (len(game.found) == 15)
             assert (game.phase == "sudden death") == (game.tokens == 0 and not ended)
             assert set(kinds[:-1]) <= {"Agent"}
             if game.rules.capped and last.number:
