@@ -8,8 +8,6 @@ from pathlib import Path
 
 from .text import fold
 
-_DATA = Path(__file__).parent / "data"
-
 
 def why_unfit(clue: str) -> str | None:
     word = fold(clue).replace("-", "").replace("'", "")
@@ -40,5 +38,5 @@ def _forms(word: str) -> list[str]:
 
 
 def _listed(name: str) -> list[str]:
-    lines = (_DATA / name).read_text("utf-8").splitlines()
+    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
     return [word for line in lines if not line.startswith("#") for word in line.split()]

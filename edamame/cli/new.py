@@ -17,5 +17,6 @@ def new(
     names = start_project(directory.expanduser())
     out = console()
     out.print(plain(f"Started {directory}", "bold"), soft_wrap=True)
-    out.print(plain("".join(f"  {name}\n" for name in names)))
+    for name in names:
+        out.print(plain(f"  {name}"))
     out.print("Its README.md gives the four steps: edit, test, compare with stock, and pack.")

@@ -217,7 +217,9 @@ def _notice(settings: Settings, match: Match, *, demo: bool) -> str:
             f"No API key is set, so {policy.name} has no model: every move is its offline fallback."
         )
     models = f"primary {settings.primary_model}, backup {settings.backup_model}"
-    return f"The {policy.name} policy plays: {models}."
+    gate = settings.gate if policy.gate_arguments else None
+    yours = " and ".join(name for name, on in (("gate", gate), ("prompts", settings.prompts)) if on)
+    return f"The {policy.name} policy plays{f' with your {yours}' if yours else ''}: {models}."
 
 
 def _briefing(seat: str, game: Game) -> str:

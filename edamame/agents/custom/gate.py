@@ -74,7 +74,7 @@ class OwnGate:
         if too_few or misplaced or set(unfilled) - ({"pace"} if "rankings" in arguments else set()):
             raise SettingsError(
                 f"The gate {self.name} takes ({', '.join(names)}), but the {policy} policy"
-                f" calls its gate with ({', '.join(arguments)})."
+                f" calls its gate with ({', '.join(arguments)}). Change the gate or the policy."
             )
 
     def decide(

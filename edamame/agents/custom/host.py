@@ -97,7 +97,8 @@ def _decide(gate: Callable[..., Any], request: dict[str, Any]) -> dict[str, Any]
         return {"problem": f"allowed the number {number!r:.40}, not a whole number from 1 up"}
     if not isinstance(reason, str):
         return {"problem": f"gave the reason {reason!r:.40}, which is not text"}
-    return {"number": min(operator.index(number), 999), "reason": reason[:500]}
+    reason = reason[:500].encode("utf-8", "replace").decode()
+    return {"number": min(operator.index(number), 999), "reason": reason}
 
 
 def _raised(error: BaseException) -> dict[str, Any]:
