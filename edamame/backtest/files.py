@@ -46,7 +46,7 @@ def recorded_turns(
             warn(f"{path}, {place}: {problem}; it is skipped")
 
         if _holds_our_games(path):
-            turns = stored_turns(path, bad)
+            turns = stored_turns(path, warn, bad)
         elif MOVE_LOG.match(text := read_text(path)) or RESULTS_LOG.match(text):
             # Each of a run's three files stands for the same games.
             log = (path if MOVE_LOG.match(text) else path.with_name(MOVES_NAME)).resolve()

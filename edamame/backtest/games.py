@@ -13,9 +13,11 @@ from ..engine.record_file import parse_record, stored_games
 from .turns import Turn, board_name
 
 
-def stored_turns(path: Path, bad: Callable[[str, str], None]) -> Iterator[Turn]:
+def stored_turns(
+    path: Path, warn: Callable[[str], None], bad: Callable[[str, str], None]
+) -> Iterator[Turn]:
     """`bad` is told the place and the fault of each game that cannot be read."""
-    for number, data in enumerate(stored_games(path), 1):
+    for number, data in enumerate(stored_games(path, warn), 1):
         try:
             record = parse_record(data)
         except InputError as error:

@@ -69,7 +69,7 @@ def load_record(path: Path, number: int = 1) -> Record:
     raise InputError(f"{path} has no game {number}; it holds {count}.")
 
 
-def stored_games(path: Path) -> Iterator[dict[str, Any]]:
+def stored_games(path: Path, warn: Callable[[str], None] | None = None) -> Iterator[dict[str, Any]]:
     """The unchecked JSON of each game in a file, in order."""
     found, damaged = False, 0
     for number, line in enumerate(_lines(path), 1):
@@ -84,6 +84,8 @@ def stored_games(path: Path) -> Iterator[dict[str, Any]]:
             found = True
             yield game
     else:
+        if found and damaged and warn:
+            warn(f"{path}: the last line is cut short, so its game does not count.")
         if found:
             return  # a last line that is cut short is a killed run's; its other games are whole
     if damaged > 1:

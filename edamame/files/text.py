@@ -36,6 +36,8 @@ def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_TEXT_BYTES) 
 
 def decode(data: bytes, name: object) -> str:
     """The text of a file's bytes. `name` is the file, as a message calls it."""
+    if not data:
+        return ""
     from bs4.dammit import UnicodeDammit  # slow to import, and most commands read no file
 
     # Unlike a statistical detector, it is exact on a file of a few words with one accent.

@@ -40,6 +40,13 @@ def test_results_say_who_guessed_and_on_which_board():
     assert len({turn.game for turn in turns}) == len(seeds)
 
 
+def test_a_killed_runs_last_game_is_missed_aloud(tmp_path):
+    path, warnings = tmp_path / "results.jsonl", []
+    path.write_bytes((V1 / "results.jsonl").read_bytes()[:-20])
+    assert 0 < len(turns_in(path, warn=warnings.append)) < len(turns_in(V1 / "results.jsonl"))
+    assert "cut short" in warnings[0]
+
+
 def test_the_command_warns_that_the_lexicon_agrees_with_itself():
     run = edamame("backtest", *STORED, "--positions", 1, "--scorer", "classic")
     assert "guesses by random" in run.out and "flatter" in run.err
