@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from ..trace import Usage
-from .model import Fault, Model, Reply, Request
+from .model import Abandoned, Fault, Model, Reply, Request
 
 _CHARACTERS_PER_TOKEN = 4
 _TOKENS_PER_SECOND = 50  # how fast a hosted model writes, roughly
@@ -29,8 +29,8 @@ class Bill:
         name = self.request.model
         try:
             reply = await model(self.request)
-        except Fault:
-            self._settled = Usage(name, 1)
+        except Fault as fault:
+            self._settled = self.usage if isinstance(fault, Abandoned) else Usage(name, 1)
             raise
         except BaseException:
             self._settled = self.usage

@@ -40,6 +40,10 @@ class Fault(Exception):
         self.reply = f"{reply[:_EXCERPT_END]} [...] {reply[-_EXCERPT_END:]}" if too_long else reply
 
 
+class Abandoned(Fault):
+    """The request was sent, and then given up. It is billed like any that is cancelled."""
+
+
 @dataclass(frozen=True)
 class Request:
     model: str

@@ -1,119 +1,94 @@
-"""The lexicon's help for a person: tests and hints at a seat, and the advisor at a real table."""
+"""Help for the person to move. It reads their seat's view, and so knows no more than they do."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, Field
 
-from fallback.advisor import explain, suggest, word_notes
 from fallback.errors import InputError
-from fallback.lexicon import load_lexicon
-from fallback.odds import appraise
-from fallback.stakes import Board
+from fallback.lexicon import Lexicon, barely_known, load_lexicon
 
 from ..agents import GuesserAgent
-from ..agents.lexical import SHOWN_GUESSES, LexicalPlayer
-from ..agents.policies import KEYLESS
+from ..agents.lexical import LexicalPlayer
+from ..agents.policies import KEYLESS, wants_models
+from ..engine import wording
 from ..engine.match import Match
 from ..engine.players import side_of
-from ..files.words import split_words
-from ..game.moves import BOARD_SIZE
-from ..gates.panel import board_of
+from ..game.views import GuessView
 from ..settings import Settings
-from .limits import ADVISOR_CARDS, Refusal
+from ..trace import Trace
+from .limits import Refusal
+from .prediction import predict
+from .table import Table
 
 _HINTS = 4
-_ADVISED_CLUES = 8
-_SEPARATOR = re.compile(r"[,;|\t]")
-
-_Cards = list[Annotated[str, StringConstraints(max_length=60)]]
 
 
 class Clue(BaseModel):
     clue: str = Field(max_length=200)
     number: int = Field(1, ge=0)
+    none_of_ours: bool = False
 
 
-class RealTable(BaseModel):
-    own: _Cards
-    opponent: _Cards = []
-    neutral: _Cards = []
-    assassin: _Cards = []
-    risk: float = 0.5
-    rules: Literal["table", "strict"] = "table"
+def lexicon_of(settings: Settings) -> Lexicon:
+    return load_lexicon(settings.lexicon)
 
 
-def try_clue(match: Match, settings: Settings, tried: Clue) -> dict[str, Any]:
-    view, lexical = match.game.clue_view(), LexicalPlayer(settings)
-    clue = tried.clue.strip()
-    check = match.check_clue(clue)
-    if not check.legal:
-        raise InputError(f"Not allowed: {check.reason}")
-    mixture = lexical.readings(clue, view)
-    odds = appraise(mixture, board_of(view.key), lexical.stakes(view), tried.number or None)[-1]
-    chances = {word: sum(r.weight * r.chances[word] for r in mixture) for word in view.key}
-    likeliest = sorted(chances, key=lambda word: -chances[word])[:SHOWN_GUESSES]
+def board_notes(words: Sequence[str], settings: Settings) -> list[str]:
+    unknown = barely_known(words, lexicon=lexicon_of(settings))
+    return [wording.barely_known_notice(unknown)] if unknown else []
+
+
+def check(table: Table, clue: str) -> dict[str, Any]:
+    """Is the clue legal, and can the teammate read it? A model may know what the lexicon lacks."""
+    verdict, settings = _at_seat(table, "clue").check_clue(clue), table.settings
+    unread = verdict.legal and not wants_models(settings) and not lexicon_of(settings).knows(clue)
+    return {**asdict(verdict), "warning": wording.unreadable_clue_warning(clue) if unread else ""}
+
+
+def try_clue(table: Table, tried: Clue) -> dict[str, Any]:
+    game, clue = _at_seat(table, "clue").game, tried.clue.strip()
+    verdict = check(table, clue)
+    if not verdict["legal"]:
+        raise InputError(f"Not allowed: {verdict['reason']}")
+    if tried.number > (most := len(game.clue_view().cards("own"))):
+        raise InputError(f"The number must be from 0 to {most}.")
+    with table.teammate() as (teammate, traces):
+        notes = [verdict["warning"]]
+
+        def plan(view: GuessView) -> Trace:
+            traces.append(teammate.plan(view))
+            return traces[-1]
+
+        clued = game.give_clue(clue, tried.number, none_of_ours=tried.none_of_ours)
+        prediction = predict(clued, plan, repeatable=not wants_models(teammate.settings))
+    notes.append(wording.notice(traces[-1]))
     return {
         "clue": clue.upper(),
-        "guesses": [{"word": word, "chance": chances[word]} for word in likeliest],
-        "expected_hits": odds.expected_hits,
-        "assassin_chance": odds.assassin_chance,
-        "notes": word_notes([clue], load_lexicon(settings.lexicon)),
+        "check": verdict,
+        "notes": list(filter(None, notes)),
+        **prediction.to_json(),
     }
 
 
-def hints(match: Match, settings: Settings) -> dict[str, Any]:
-    """From the view of the person to move, so a hint knows no more than they do."""
+def hints(table: Table) -> dict[str, Any]:
+    match, settings = _at_seat(table, "clue", "guess"), table.settings
     game = match.game
     if game.phase == "clue":
         view, lexical = game.clue_view(), LexicalPlayer(settings)
         return {"clues": list(map(asdict, lexical.clues(view, lexical.stakes(view), _HINTS)))}
-    player = side_of(match.person_to_move or "")
-    seen = game.guess_view(player)
+    seen = game.guess_view(side_of(match.person_to_move or ""))
     made = {guess.word for guess in game.turns[-1].guesses} if game.phase == "guess" else set()
     picks = GuesserAgent(replace(settings, policy=KEYLESS.name)).plan(seen).picks
     left = [{"word": p.word, "confidence": p.confidence} for p in picks if p.word not in made]
     return {"picks": left[:_HINTS]}
 
 
-def read_cards(text: str) -> list[str]:
-    """A board pasted as a grid often has only spaces between its cards."""
-    rows = [line.split() for line in text.splitlines() if line.strip()]
-    spaced = not _SEPARATOR.search(text) and sum(map(len, rows)) >= 3 * len(rows)
-    if spaced:
-        wide = [cell for line in text.splitlines() for cell in re.split(r"\s{2,}", line.strip())]
-        text = "\n".join(wide if len(wide) == BOARD_SIZE else text.split())
-    cards = split_words(text)
-    if len(cards) < 2:
-        raise InputError("A board needs at least two cards.")
-    _require_few(len(cards))
-    return cards
-
-
-def advise(table: RealTable, settings: Settings) -> dict[str, Any]:
-    roles = (table.own, table.opponent, table.neutral, table.assassin)
-    board = Board(tuple(roles[0]), tuple(roles[1]), tuple(roles[2]), tuple(roles[3]))
-    _require_few(len(board.words))
-    lexicon = load_lexicon(settings.lexicon)
-    notes = word_notes(board.words, lexicon)
-    if not board.own:
-        return {"clues": [], "notes": notes}
-    found = suggest(
-        *roles,
-        _ADVISED_CLUES,
-        risk=table.risk,
-        banned=settings.banned,
-        names=settings.names,
-        rules=table.rules,
-        lexicon=lexicon,
-    )
-    clues = [{**asdict(clue), **asdict(explain(clue, board, lexicon))} for clue in found]
-    return {"clues": clues, "notes": notes}
-
-
-def _require_few(cards: int) -> None:
-    if cards > ADVISOR_CARDS:
-        raise Refusal(413, f"That is {cards} cards; the advisor's limit is {ADVISOR_CARDS}.")
+def _at_seat(table: Table, *actions: str) -> Match:
+    moment = table.moment()
+    if not set(actions) & set(moment.actions):
+        raise Refusal(409, "That is only for your own turn.")
+    return table.match(moment.state)

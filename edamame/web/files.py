@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -19,6 +19,13 @@ from ..files.versions import check_version
 from .limits import Refusal
 
 _Content = TypeVar("_Content")
+
+
+class Damaged(NamedTuple):
+    """A file of the data folder that cannot be read."""
+
+    id: str
+    problem: str
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,17 @@ class FileFormat(Generic[_Content]):
         except ValidationError as error:
             place = ".".join(map(str, error.errors()[0]["loc"]))
             raise InputError(f"{path} is damaged at {place}") from None
+
+
+def delete_file(folder: Path, file_id: str, missing: str) -> None:
+    """By a search of the folder, so that no id can name a file elsewhere."""
+    path = next((path for path in folder.glob("*.json") if path.stem == file_id), None)
+    if path is None:
+        raise Refusal(404, missing)
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(507, f"{path} cannot be deleted ({error.strerror}).") from None
 
 
 def read_upload(data: bytes, read: Callable[[Path], _Content]) -> _Content:

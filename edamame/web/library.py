@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 import threading
+from contextlib import nullcontext
 from pathlib import Path
 
 from fallback.errors import InputError
@@ -16,7 +17,7 @@ from ..engine.record_file import parse_record, stored_games
 from ..game.pool import normal_seed
 from ..settings import Settings
 from . import limits
-from .files import read_upload
+from .files import Damaged, delete_file, read_upload
 from .limits import Refusal
 from .provider import Provider
 from .setup import Setup, random_seed
@@ -42,31 +43,33 @@ class Library:
             return table
         return self._tables.setdefault(game_id, Table(self._path(game_id), self._provider))
 
-    def all(self) -> tuple[list[tuple[Table, State]], list[str]]:
-        """The games, latest first, and a line for each file that cannot be read."""
+    def all(self) -> tuple[list[tuple[Table, State]], list[Damaged]]:
+        """The games, latest first, and the files that cannot be read."""
         games, problems = [], []
         for path in sorted(self._folder.glob("*.json")):
             try:
                 table = self.get(path.stem)
                 games.append((table, table.moment().state))
             except InputError as error:
-                problems.append(f"A saved game is left out: {error}.")
+                problem = f"A saved game is left out: {str(error).rstrip('.')}."
+                problems.append(Damaged(path.stem, problem))
             except Refusal:
                 if path.exists():
-                    problems.append(f"{path} is left out: name it with letters and digits only.")
+                    problem = f"{path} is left out: name it with letters and digits only."
+                    problems.append(Damaged(path.stem, problem))
         return sorted(games, key=lambda game: -game[0].saved_at), problems
 
     def create(self, setup: Setup) -> Table:
-        policies = self._provider.policies(duet=setup.duet)
-        if setup.policy and setup.policy not in policies:
-            need = "" if self._provider.settings.has_model else " The others need a model."
-            raise InputError(f"The policies for this game are: {', '.join(policies)}.{need}")
+        self._provider.refuse_key(setup.seed, "The seed")
+        self._provider.refuse_key(setup.wordlist, "The word list's name")
+        policy = setup.policy or self._provider.policies(duet=setup.duet)[0]
+        self._provider.require_policy(policy, duet=setup.duet)
         words = self._wordlists.named(setup.wordlist) if setup.wordlist else None
         if words and setup.wordlist_digest not in ("", words.digest):
             raise InputError(f"Your list “{words.name}” has other words than this link's list.")
         settled = {
             "seed": setup.seed or random_seed(),
-            "policy": setup.policy or policies[0],
+            "policy": policy,
             "wordlist_digest": words.digest if words else "",
         }
         setup = setup.model_copy(update=settled)
@@ -84,7 +87,9 @@ class Library:
         return self.get(game_id)
 
     def delete(self, game_id: str) -> None:
-        self.get(game_id).delete()
+        table = self._tables.get(game_id)  # a damaged file has none
+        with table.at_rest() if table else nullcontext():
+            delete_file(self._folder, game_id, "There is no such game.")
         self._tables.pop(game_id, None)
 
     def open_file(self, data: bytes) -> str:

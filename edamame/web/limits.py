@@ -23,7 +23,7 @@ class Refusal(Exception):
 def body_limit(path: str) -> int:
     if path == "/api/replays":
         return REPLAY_BYTES
-    return WORD_LIST_BYTES if path == "/api/wordlists" else REQUEST_BYTES
+    return WORD_LIST_BYTES if path.startswith("/api/wordlists") else REQUEST_BYTES
 
 
 def size_in_words(size: int) -> str:

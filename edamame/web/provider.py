@@ -1,63 +1,50 @@
-"""The model that plays: the environment's, or one typed into the page. Keys stay in memory."""
+"""The models that play: the environment's, or those typed into the page. Keys stay in memory."""
 
 from __future__ import annotations
 
 import threading
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import anyio
-from pydantic import BaseModel, Field, SecretStr, StringConstraints, TypeAdapter
+from pydantic import TypeAdapter
 
 from fallback.errors import InputError
 
 from ..agents.policies import KEYLESS, OFFERED, POLICIES, policy_for
 from ..llm.model import Fault
-from ..settings import OPENAI_URL, Settings, load_settings
+from ..settings import ADDRESS_SETTINGS, KEY_SETTINGS, OPENAI_URL, ROLES, Settings
+from .choices import MODEL_SETTINGS, OPTION_SETTINGS, Choices, ChoicesWithKeys, refuse_key
 from .files import FileFormat
 from .limits import Refusal
 
-_MODELS = ("primary_model", "backup_model", "listener_model")
 _LISTING_SECONDS = 15
-_SHORTEST_SECRET = 8  # anything shorter is a local server's placeholder
-
-_Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
-_Dollars = Annotated[float, Field(ge=0, le=1e6)]
-
-
-class Price(BaseModel):
-    """Dollars per million tokens."""
-
-    input: _Dollars
-    output: _Dollars
-
-
-class Choices(BaseModel):
-    """What the player typed, but for the key. A blank leaves the server's own setting."""
-
-    base_url: _Text = ""
-    primary_model: _Text = ""
-    backup_model: _Text = ""
-    listener_model: _Text = ""
-    prices: dict[_Text, Price] = {}
-
-
-class ChoicesWithKey(Choices):
-    api_key: SecretStr = SecretStr("")
+_SERVERS = tuple(zip(ROLES, ADDRESS_SETTINGS, KEY_SETTINGS))
+_KEY_FLAGS = ("had_key", "had_backup_key", "had_listener_key")
 
 
 class _Stored(Choices):
     had_key: bool = False
+    had_backup_key: bool = False
+    had_listener_key: bool = False
 
 
-_FORMAT = FileFormat("edamame-model", 1, TypeAdapter(_Stored))
+_FORMAT = FileFormat("edamame-model", 2, TypeAdapter(_Stored))
 
 
 @dataclass(frozen=True)
 class _Typed:
     choices: _Stored
-    key: SecretStr | None = None
+    values: Settings  # the choices, parsed
+    keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by role
+
+    @property
+    def lost(self) -> list[str]:
+        """The roles whose key was typed before the last restart."""
+        had = (role for role, flag in zip(ROLES, _KEY_FLAGS) if getattr(self.choices, flag))
+        return [role for role in had if role not in self.keys]
 
 
 class Provider:
@@ -65,25 +52,25 @@ class Provider:
         self._base = replace(started_with, track="auto")
         self._path = path
         self._lock = threading.Lock()
-        self._typed = _Typed(_Stored())
+        self._typed = _Typed(_Stored(), Settings())
         self.problem = ""
         try:
             if path.exists():
-                self._typed = _Typed(_FORMAT.read(path))
-                _validated(self._typed.choices.model_dump(include={"base_url", *_MODELS}))
+                stored = _FORMAT.read(path)
+                self._typed = _Typed(stored, stored.parsed())
         except InputError as error:
-            self._typed = _Typed(_Stored())
-            self.problem = f"The saved model settings are not used: {error}."
+            self.problem = f"The saved model settings are not used: {str(error).rstrip('.')}."
 
     @property
     def settings(self) -> Settings:
-        return self._settings_for(self._typed)
+        """While a typed key is lost there is no model, so that nothing is spent in its place."""
+        typed = self._typed
+        settings = self._merged(typed)
+        return settings.without_servers() if typed.lost else settings
 
     @property
     def key_lost(self) -> bool:
-        """A key was typed before the last restart. Nothing is spent in its place."""
-        typed = self._typed
-        return typed.choices.had_key and typed.key is None
+        return bool(self._typed.lost)
 
     @property
     def prices(self) -> dict[str, tuple[float, float]]:
@@ -99,25 +86,44 @@ class Provider:
         default = policy_for(replace(settings, policy=default), duet=duet).name
         return sorted(usable, key=lambda policy: policy != default)
 
-    def choose(self, choices: ChoicesWithKey) -> None:
+    def require_policy(self, name: str, *, duet: bool) -> None:
+        if name not in (policies := self.policies(duet=duet)):
+            need = "" if self.settings.has_model else " The others need a model."
+            raise InputError(f"The policies for this game are: {', '.join(policies)}.{need}")
+
+    def refuse_key(self, text: str, box: str) -> None:
+        refuse_key(text, box, self._secrets)
+
+    def choose(self, choices: ChoicesWithKeys) -> list[str]:
+        """Returns a line for each key that a change of address left behind."""
         with self._lock:
+            before = self._merged(self._typed)
             self._keep(self._read(choices))
+            after = self._merged(self._typed)
+        moves = ((before.server(role), after.server(role)) for role in ROLES)
+        left = (old.url for old, new in moves if old.key and not new.key and old.url != new.url)
+        return [
+            f"The key for {url} was dropped, since a key never goes to another address."
+            for url in dict.fromkeys(left)
+        ]
 
     def forget(self) -> None:
-        """Drop the typed key and address. Model names and prices stay."""
+        """Drop the typed keys and addresses. Model names, options and prices stay."""
         with self._lock:
-            blanks = {"base_url": "", "had_key": False}
-            self._keep(_Typed(self._typed.choices.model_copy(update=blanks)))
+            kept = _Stored(
+                **self._typed.choices.model_dump(exclude={*ADDRESS_SETTINGS, *_KEY_FLAGS})
+            )
+            self._keep(_Typed(kept, kept.parsed()))
 
-    async def model_names(self, choices: ChoicesWithKey) -> list[str]:
+    async def model_names(self, choices: ChoicesWithKeys, role: str) -> list[str]:
         from ..llm.client import list_models
 
-        settings = self._settings_for(self._read(choices))
+        settings = self._merged(self._read(choices))
         if not settings.has_model:
             raise InputError("Type a key or a server address first.")
         try:
             with anyio.fail_after(_LISTING_SECONDS):
-                return await list_models(settings)
+                return await list_models(settings, role)
         except TimeoutError:
             raise Refusal(502, f"The provider gave no list in {_LISTING_SECONDS} s.") from None
         except Fault as fault:
@@ -125,61 +131,74 @@ class Provider:
 
     def describe(self) -> dict[str, Any]:
         typed, settings = self._typed, self.settings
-        default_address = self._base.base_url or OPENAI_URL
-        if self.key_lost:
+        if typed.lost:
             source = "lost"
-        elif typed.key or typed.choices.base_url:
+        elif typed.keys or typed.values.has_model:
             source = "typed"
         else:
             source = "environment" if settings.has_model else "none"
+        roles = [self._describe_role(typed, *names) for names in _SERVERS]
         return {
             "source": source,
             "ready": settings.has_model,
-            "has_typed_key": typed.key is not None,
-            "address": typed.choices.base_url or default_address,
-            "default_address": default_address,
+            "has_typed_key": bool(typed.keys),
+            "address": roles[0]["address"],
+            "default_address": roles[0]["default_address"],
             "primary_model": settings.primary_model,
-            "defaults": {name: getattr(self._base, name) for name in _MODELS},
-            "typed": typed.choices.model_dump(exclude={"had_key"}),
+            "defaults": {name: getattr(self._base, name) for name in MODEL_SETTINGS},
+            "typed": typed.choices.model_dump(exclude=set(_KEY_FLAGS)),
+            "roles": roles,
             "problem": self.problem,
         }
+
+    def _describe_role(self, typed: _Typed, role: str, address: str, key: str) -> dict[str, Any]:
+        settings = self._merged(typed)
+        origin = "environment" if getattr(settings, key) else "none"
+        first = role == ROLES[0]
+        return {
+            "name": role,
+            "address_setting": address,
+            "key_setting": key,
+            "address": settings.server(role).url,
+            "default_address": getattr(self._base, address) or (OPENAI_URL if first else None),
+            "key": "lost" if role in typed.lost else "typed" if role in typed.keys else origin,
+            "has_default_options": bool(getattr(self._base, f"{role}_options")),
+        }
+
+    @property
+    def _secrets(self) -> tuple[str, ...]:
+        return (*self._base.secrets, *self._typed.keys.values())
 
     def _keep(self, typed: _Typed) -> None:
         _FORMAT.write(self._path, typed.choices.model_dump())
         self._typed, self.problem = typed, ""
 
-    def _read(self, choices: ChoicesWithKey) -> _Typed:
+    def _read(self, choices: ChoicesWithKeys) -> _Typed:
         """A blank key keeps the one typed before, but only for the address it was typed for."""
         before = self._typed
-        new_key = choices.api_key.get_secret_value().strip()
-        secrets = [new_key, self._base.api_key, before.key and before.key.get_secret_value()]
-        shown = choices.model_dump_json(exclude={"api_key"})
-        if any(key and len(key) >= _SHORTEST_SECRET and key in shown for key in secrets):
-            raise InputError("The API key is in another box too. It belongs only in its own.")
-        given = choices.model_dump(include={"base_url", *_MODELS})
-        checked = _validated({**given, "api_key": new_key})
-        address = (checked.base_url or "") if choices.base_url else ""
-        same_address = address == before.choices.base_url
-        key = SecretStr(new_key) if new_key else before.key if same_address else None
-        stored = {**given, "base_url": address, "prices": choices.prices}
-        return _Typed(_Stored(**stored, had_key=key is not None), key)
+        values = choices.parsed(self._secrets)
+        addresses = {name: getattr(values, name) or "" for name in ADDRESS_SETTINGS}
+        stored = _Stored(**{**choices.model_dump(exclude=set(KEY_SETTINGS)), **addresses})
+        keyless = _Typed(stored, values.without_keys())
+        old, new = self._merged(before), self._merged(keyless)
+        keys = {}
+        for role, _, setting in _SERVERS:
+            unmoved = old.server(role).url == new.server(role).url
+            if key := getattr(values, setting) or (unmoved and before.keys.get(role)):
+                keys[role] = key
+        flags = {flag: role in keys for role, flag in zip(ROLES, _KEY_FLAGS)}
+        return _Typed(stored.model_copy(update=flags), keyless.values, keys)
 
-    def _settings_for(self, typed: _Typed) -> Settings:
-        choices = typed.choices
-        named = {name: getattr(choices, name) for name in _MODELS if getattr(choices, name)}
-        settings = replace(self._base, **named)
-        if choices.had_key and typed.key is None:
-            return replace(settings, api_key=None, base_url=None)
-        if typed.key is None and not choices.base_url:
-            return settings
-        # The environment's key is left behind: it never goes to an address typed into the page.
-        key = typed.key.get_secret_value() if typed.key else None
-        return replace(settings, api_key=key, base_url=choices.base_url or settings.base_url)
-
-
-def _validated(values: dict[str, Any]) -> Settings:
-    try:
-        return load_settings(values, environ={})
-    except InputError as error:
-        message = str(error).replace("api_key", "The key").replace("base_url", "The server")
-        raise InputError(message) from None
+    def _merged(self, typed: _Typed) -> Settings:
+        """A key of the environment never goes to an address that was typed into the page."""
+        names = (*MODEL_SETTINGS, *OPTION_SETTINGS, *ADDRESS_SETTINGS)
+        changes = {n: getattr(typed.values, n) for n in names if getattr(typed.choices, n)}
+        on_typed_address = False
+        for role, address, key in _SERVERS:
+            own_address = getattr(self._base, address)
+            on_typed_address = address in changes or (on_typed_address and not own_address)
+            has_own = (own_address or getattr(self._base, key)) and not on_typed_address
+            changes[key] = typed.keys.get(role) or (
+                self._base.server(role).key if has_own else None
+            )
+        return replace(self._base, **changes)

@@ -11,10 +11,11 @@ from typing import Any
 
 from ..arena.tournament.budget import cost_of
 from ..engine import wording
+from ..engine.players import JOBS
 from ..engine.record import Move, Record
 from ..engine.sight import Sight
 from ..game.duet import AGENTS, DuetGame
-from ..trace import Usage
+from ..trace import Usage, total_usage
 from .table import Moment
 
 Json = dict[str, Any]
@@ -30,6 +31,19 @@ def summary(record: Record, own: tuple[str, ...] = ()) -> Json:
         "over": record.over,
         "state": wording.outcome(sight).title,
     }
+
+
+def players(record: Record) -> str:
+    """Who played, with the sides that had the same pair named once."""
+    game = record.game
+    pairs = {
+        side: " and ".join(f"{record.seats[f'{side} {job}'].name} as {job}" for job in JOBS)
+        for side in game.sides
+        if game.plays(side)
+    }
+    if len(set(pairs.values())) == 1:
+        return pairs[game.sides[0]]
+    return "; ".join(f"{side}: {pair}" for side, pair in pairs.items())
 
 
 def replay_scene(record: Record, prices: Prices) -> Json:
@@ -52,6 +66,7 @@ def table_scene(moment: Moment, prices: Prices) -> Json:
         "headline": "No move yet" if last or moment.trouble else wording.headline(sight),
         "outcome": wording.outcome(sight)._asdict() if record.over else None,
         "actions": actions,
+        "faults": moment.faults,
         "thinking": moment.progress and moment.progress.describe(),
         "stalled": wording.notice(last) if last else moment.trouble,
         "guessable": sight.guessable if "guess" in actions else (),
@@ -130,15 +145,7 @@ def _partner_guess(moment: Moment) -> Json:
 
 def _bill(record: Record, prices: Prices, more: Iterable[Usage] = ()) -> Json:
     used = [*more, *(usage for move in record.moves if move.trace for usage in move.trace.usage)]
-    totals = [
-        Usage(
-            model,
-            sum(usage.requests for usage in used if usage.model == model),
-            sum(usage.prompt_tokens for usage in used if usage.model == model),
-            sum(usage.completion_tokens for usage in used if usage.model == model),
-        )
-        for model in sorted({usage.model for usage in used})
-    ]
+    totals = sorted(total_usage(used), key=lambda total: total.model)
     costs = [cost_of(total, prices) for total in totals]
     cost = None if None in costs else sum(filter(None, costs))
     return {"usage": {"models": [asdict(total) for total in totals], "cost": cost}}

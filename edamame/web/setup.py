@@ -34,7 +34,7 @@ class Setup(BaseModel):
     rules: Literal["table", "strict"] = "table"
     tokens: int = DuetRules.tokens
     first: Literal["A", "B"] = "A"
-    capped: bool = True
+    capped: bool = False  # as in the rulebook; a stored game states its own
     ban_covered: bool = False
 
     @model_validator(mode="after")

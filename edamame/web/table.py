@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Optional
@@ -12,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from fallback.errors import InputError
 
+from ..agents import GuesserAgent
 from ..agents.policies import KEYLESS
 from ..engine.match import Match
 from ..engine.players import Edamame, seat_people
@@ -20,11 +23,12 @@ from ..engine.record_file import parse_record
 from ..engine.sight import Sight
 from ..game.moves import IllegalMove
 from ..settings import Settings
-from ..trace import Pick, Usage
+from ..trace import Pick, Trace, Usage
 from .files import FileFormat
 from .limits import Refusal
 from .progress import Progress
 from .provider import Provider
+from .runners_up import with_runners_up
 from .setup import Setup
 
 Action = Literal["clue", "guess", "stop", "pass", "advance", "let", "retry", "lexicon", "offline"]
@@ -58,7 +62,7 @@ class State:
     record: Record
     version: int = 0
     offer: Pick | None = None  # the partner's next guess in sudden death
-    referee: tuple[Usage, ...] = ()  # rulings on a person's clues, which no trace counts
+    referee: tuple[Usage, ...] = ()  # rulings on a person's clues and tests of them: no move's
 
     @classmethod
     def load(cls, path: Path) -> State:
@@ -90,6 +94,7 @@ class Moment:
     actions: tuple[Action, ...]
     progress: Progress | None
     trouble: str
+    faults: tuple[str, ...]  # of the models, when they were last asked
 
 
 class Table:
@@ -100,6 +105,7 @@ class Table:
         self._lock = threading.RLock()
         self._progress: Progress | None = None
         self._failure = ""
+        self._faults: tuple[Settings | None, tuple[str, ...]] = (None, ())
         self._stamp = self._read_stamp()
         self._state = State.load(path)
 
@@ -115,22 +121,19 @@ class Table:
 
     def moment(self) -> Moment:
         with self._lock:
+            asked_with, faults = self._faults
+            faults = faults if asked_with == self.settings else ()
             if self._progress:
-                return Moment(self._state, (), self._progress, "")
+                return Moment(self._state, (), self._progress, "", faults)
             # A second server may share the folder.
             if (stamp := self._read_stamp()) != self._stamp:
                 self._state, self._stamp = State.load(self._path), stamp
             actions, trouble = self._open_actions(self.match(self._state))
-            return Moment(self._state, actions, None, trouble)
+            return Moment(self._state, actions, None, trouble, faults)
 
     def match(self, state: State, progress: Progress | None = None) -> Match:
-        settings = self.settings
-        connect = progress.connect(settings) if progress else None
-        # A warning can quote the key card, and the terminal may be in a guesser's sight.
-        ai = Edamame(settings, connect=connect, warn=lambda message: None)
-        return Match.restore(
-            state.record, seat_people(state.record.start, state.setup.own_seats, ai)
-        )
+        record, own = state.record, state.setup.own_seats
+        return Match.restore(record, seat_people(record.start, own, self._ai(progress)))
 
     def start(self, move: MoveRequest) -> Future[None]:
         """Play a move on a thread of its own, so that a slow model holds up no other game."""
@@ -140,17 +143,64 @@ class Table:
                 raise Refusal(409, "The game had moved on, so that was not played.")
             if move.action not in moment.actions:
                 raise Refusal(409, f"“{move.action}” is not open to you now.")
-            self._progress, self._failure = Progress(), ""
+            self._progress, self._failure = Progress(moment.state.record.game.words), ""
         done: Future[None] = Future()
         done.set_running_or_notify_cancel()
         threading.Thread(target=self._work, args=(move, done), daemon=True).start()
         return done
 
-    def delete(self) -> None:
+    def skip(self) -> None:
+        """Give up on the requests of the move in progress, if there is one."""
+        if progress := self._progress:
+            progress.skipped.set()
+
+    def use_policy(self, policy: str) -> None:
+        self._provider.require_policy(policy, duet=self._state.setup.duet)
+        with self.at_rest():
+            state = self.moment().state
+            setup = state.setup.model_copy(update={"policy": policy})
+            self._keep(replace(state, setup=setup, version=state.version + 1))
+            self._failure = ""
+
+    @contextmanager
+    def teammate(self) -> Iterator[tuple[GuesserAgent, list[Trace]]]:
+        """The AI's guesser, to try a clue on. The traces put in the list go on the bill."""
+        traces: list[Trace] = []
+        with self.at_rest():
+            progress = Progress(self._state.record.game.words)
+            ai = self._ai(progress)
+            self._progress = progress if ai.connect else None
+        try:
+            yield ai.agent("guesser", self._state.record.game.mode), traces
+        finally:
+            if ai.connect:
+                with self._lock:
+                    self._finish(progress)
+                    used = [usage for trace in traces for usage in trace.usage]
+                    self._keep(replace(self._state, referee=(*self._state.referee, *used)))
+
+    @contextmanager
+    def at_rest(self) -> Iterator[None]:
+        """Hold the table still, between two moves."""
         with self._lock:
             if self._progress:
                 raise Refusal(409, "That game is in the middle of a move. Try again shortly.")
-            self._path.unlink(missing_ok=True)
+            yield
+
+    def _ai(self, progress: Progress | None) -> Edamame:
+        settings = self.settings
+        connect = progress.connect(settings) if progress else None
+        # A warning can quote the key card, and the terminal may be in a guesser's sight.
+        return Edamame(settings, connect=connect, warn=lambda message: None)
+
+    def _keep(self, state: State) -> None:
+        state.save(self._path)
+        self._state, self._stamp = state, self._read_stamp()
+
+    def _finish(self, progress: Progress) -> None:
+        self._progress = None
+        if progress.usage:
+            self._faults = (self.settings, tuple(progress.faults.values()))
 
     def _open_actions(self, match: Match) -> tuple[tuple[Action, ...], str]:
         own, offer = Sight(match.record, self._state.setup.own_seats).actions, self._state.offer
@@ -168,15 +218,17 @@ class Table:
 
     def _work(self, move: MoveRequest, done: Future[None]) -> None:
         problem: Exception | None = None
+        progress = self._progress
+        assert progress is not None
         try:
-            state = self._after(move)
-            state.save(self._path)
+            state = self._after(move, progress)
             with self._lock:
-                self._state, self._stamp, self._progress = state, self._read_stamp(), None
+                self._keep(state)
+                self._finish(progress)
         except Exception as error:
             problem = error
             with self._lock:
-                self._progress = None
+                self._finish(progress)
                 if move.action in ("advance", "retry"):  # the request may be long gone
                     known = isinstance(error, (Refusal, InputError, IllegalMove))
                     self._failure = str(error) if known else f"The move failed: {type(error)}."
@@ -185,9 +237,8 @@ class Table:
         else:
             done.set_result(None)
 
-    def _after(self, move: MoveRequest) -> State:
-        state, progress = self._state, self._progress
-        assert progress is not None
+    def _after(self, move: MoveRequest, progress: Progress) -> State:
+        state = self._state
         match = self.match(state, progress)
         state = replace(state, version=state.version + 1)
         offers = bool(state.setup.own_seats) and match.game.phase == "sudden death"
@@ -208,7 +259,10 @@ class Table:
         elif move.action == "let" or not offers:
             match.step(fall_back=not state.setup.own_seats)
         offer = match.next_sudden_guess() if offers else None
-        return replace(state, record=match.record, offer=offer[1] if offer else None)
+        record, before = match.record, state.record.game
+        if not state.setup.own_seats and before.phase == "clue" and record.game.phase == "guess":
+            record = with_runners_up(record, before.clue_view(), self.settings)
+        return replace(state, record=record, offer=offer[1] if offer else None)
 
     def _read_stamp(self) -> tuple[int, int]:
         try:

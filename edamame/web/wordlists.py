@@ -12,10 +12,9 @@ from pydantic import TypeAdapter
 from fallback.errors import InputError
 from fallback.text import fold
 
-from ..files.words import read_words
 from ..game.pool import require_enough_words
 from . import limits
-from .files import FileFormat, read_upload
+from .files import Damaged, FileFormat, delete_file
 from .limits import Refusal
 
 
@@ -33,6 +32,9 @@ class WordList:
         """Goes into a shared link, where it tells two lists of one name apart."""
         return _hash("\n".join(self.words))[:8]
 
+    def summary(self) -> dict[str, object]:
+        return {"id": self.id, "name": self.name, "count": len(self.words)}
+
 
 _FORMAT = FileFormat("edamame-word-list", 1, TypeAdapter(WordList))
 
@@ -42,14 +44,15 @@ class WordLists:
         self._folder = folder
         self._lock = threading.Lock()
 
-    def all(self) -> tuple[list[WordList], list[str]]:
-        """The lists by name, and a line for each file that cannot be read."""
+    def all(self) -> tuple[list[WordList], list[Damaged]]:
+        """The lists by name, and the files that cannot be read."""
         lists, problems = [], []
         for path in sorted(self._folder.glob("*.json")):
             try:
                 lists.append(_FORMAT.read(path))
             except InputError as error:
-                problems.append(f"A word list is left out: {error}.")
+                problem = f"A word list is left out: {str(error).rstrip('.')}."
+                problems.append(Damaged(path.stem, problem))
         return sorted(lists, key=lambda found: fold(found.name)), problems
 
     def named(self, name: str) -> WordList:
@@ -60,26 +63,32 @@ class WordLists:
     def get(self, list_id: str) -> WordList:
         return _FORMAT.read(self._existing(list_id))
 
-    def save(self, name: str, data: bytes, *, replace: bool) -> WordList:
+    def save(
+        self, name: str, words: tuple[str, ...], *, replace: bool, edits: str | None = None
+    ) -> WordList:
+        """The list with the id `edits` gives way to this one, whatever its name was."""
         name = " ".join(name.split())
         if not (name and name.isprintable()):
             raise InputError("Give the list a name, in plain text.")
-        saved = WordList(name, tuple(read_upload(data, read_words)))
+        saved = WordList(name, words)
         require_enough_words(saved.words, "The list")
         if len(saved.words) > limits.WORDS_IN_A_LIST:
             count, most = len(saved.words), limits.WORDS_IN_A_LIST
             raise Refusal(413, f"The list has {count:,} words; the limit is {most:,}.")
         path = self._path(saved.id)
         with self._lock:
-            if path.exists() and not replace:
+            others = [file for file in self._folder.glob("*.json") if file.stem != edits]
+            if path in others and not replace:
                 raise Refusal(409, f"A list called “{name}” exists. Edit it, or use a new name.")
-            if not path.exists() and len(list(self._folder.glob("*.json"))) >= limits.WORD_LISTS:
+            if path not in others and len(others) >= limits.WORD_LISTS:
                 raise Refusal(429, f"The limit is {limits.WORD_LISTS} word lists. Delete one.")
             _FORMAT.write(path, asdict(saved))
+            if edits and edits != saved.id and edits.isalnum():
+                self._path(edits).unlink(missing_ok=True)
         return saved
 
     def delete(self, list_id: str) -> None:
-        self._existing(list_id).unlink()
+        delete_file(self._folder, list_id, "There is no such word list.")
 
     def _existing(self, list_id: str) -> Path:
         if not (list_id.isalnum() and self._path(list_id).exists()):

@@ -10,6 +10,7 @@ import httpx
 from edamame.settings import Settings
 from edamame.web.app import create_app
 from edamame.web.server import Server, bind
+from edamame.web.table import State
 
 KEY = "sk-test-0123456789abcdef"
 QUIET_FLAGS = [
@@ -62,6 +63,10 @@ class Site:
 
     def scene(self, game):
         return self.http.get(f"/api/games/{game['id']}").raise_for_status().json()
+
+    def stored_game(self, game):
+        """With its keys, which the page may not be told."""
+        return State.load(self.data / "games" / f"{game['id']}.json").record.game
 
     def send(self, game, action, **details):
         move = {"version": game["version"], "action": action, **details}

@@ -6,21 +6,19 @@ import pytest
 from playwright.sync_api import expect
 
 from edamame.game.duet import DuetGame
+from tests.web.browsing import (
+    LAPTOP,
+    PHONE,
+    SMALL_PHONE,
+    WIDE_FONTS,
+    button,
+    deal,
+    play_to_the_end,
+    resize,
+    show,
+)
 from tests.web.leaks import secrets_in
 from tests.web.serving import KEY
-
-YOUR_MOVE = (
-    ".ending, .clue-form, .confirm, .dock button:text-matches('Let it guess|lexicon.s clue')"
-)
-
-
-@pytest.fixture(params=["keyless", "model"])
-def either_site(request):
-    return request.getfixturevalue("site" if request.param == "keyless" else "keyed_site")
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def record_traffic(page):
@@ -35,73 +33,37 @@ def record_traffic(page):
     return bodies
 
 
-def deal(page, site, seat, table=None, tokens=None):
-    page.goto(site.url)
-    page.get_by_role("radio", name=seat).first.check()
-    page.get_by_label("Board seed").fill("rhino")
-    if table:
-        page.get_by_label("Game", exact=True).select_option(table)
-    if tokens:
-        page.get_by_text("Policy and rules").click()
-        page.get_by_label("Timer beans").fill(str(tokens))
-    button(page, "Deal the cards").click()
-    page.locator(".board").wait_for()
-    return {"id": page.url.rpartition("/")[2]}
-
-
-def play_to_the_end(page, site, game, *, idle):
-    """An `idle` player passes and stops at once, which leads to sudden death."""
-    while True:
-        page.locator(YOUR_MOVE).first.wait_for(timeout=120_000)
-        scene = site.scene(game)
-        if scene["outcome"]:
-            return scene
-        if "advance" in scene["actions"] or not scene["actions"]:
-            page.wait_for_timeout(20)
-            continue
-        action, details = ("let", {}) if "let" in scene["actions"] else site.next_move(scene)
-        if idle:
-            action = next((a for a in ("pass", "stop") if a in scene["actions"]), action)
-        page.locator(f".table[data-version='{scene['version']}']").wait_for()
-        if action == "clue":
-            button(page, "Hint").click()
-            page.locator(".suggestion").first.click()
-            button(page, "Give clue").click()
-        elif action == "pass":
-            button(page, "Pass").click()
-            button(page, "Pass the turn").click()
-        elif action == "guess":
-            page.locator(f".card[data-word='{details['word']}']").click()
-            button(page, f"Guess {details['word']}").click()
-        else:
-            names = {"stop": "Stop guessing", "let": "Let it guess"}
-            button(page, names.get(action, "Play the lexicon's clue")).click()
-        page.locator(f".table:not([data-version='{scene['version']}'])").wait_for()
-
-
 @pytest.mark.parametrize(
-    ("seat", "table", "tokens"),
+    ("seat", "table", "tokens", "server", "size"),
     [
-        ("Duet", None, None),
-        ("Duet", None, 2),
-        ("Codemaster", "solo", None),
-        ("Codemaster", "teams", None),
-        ("Guesser", "solo", None),
-        ("Guesser", "teams", None),
-        ("Spectate", "teams", None),
-        ("Spectate", "duet", None),
+        ("Duet", None, None, "site", PHONE),
+        ("Duet", None, 2, "keyed_site", LAPTOP),
+        ("Duet", None, 2, "site", SMALL_PHONE),
+        ("Codemaster", "solo", None, "site", LAPTOP),
+        ("Codemaster", "teams", None, "keyed_site", SMALL_PHONE),
+        ("Guesser", "solo", None, "keyed_site", PHONE),
+        ("Guesser", "teams", None, "site", LAPTOP),
+        ("Spectate", "teams", None, "site", SMALL_PHONE),
+        ("Spectate", "duet", None, "keyed_site", PHONE),
     ],
 )
-def test_a_whole_game(page, either_site, seat, table, tokens):
+def test_a_whole_game_with_no_card_or_control_covered(
+    page, request, seat, table, tokens, server, size
+):
+    site = request.getfixturevalue(server)
+    resize(page, size)
+    if size == SMALL_PHONE:
+        page.add_init_script(WIDE_FONTS)
     bodies = record_traffic(page)
-    game = deal(page, either_site, seat, table, tokens)
-    end = play_to_the_end(page, either_site, game, idle=bool(tokens))
+    game = deal(page, site, seat, table, tokens)
+    end = play_to_the_end(page, site, game, idle=bool(tokens))
 
     expect(page.locator(".ending h2")).to_have_text(end["outcome"]["title"])
     expect(page.locator(".card .edge[data-kind='Assassin']")).to_have_count(6 if end["duet"] else 1)
     ai_clues = sum(bool(turn["clue"]) and turn["giver"] != "You" for turn in end["turns"])
     expect(page.locator(".log").get_by_text("Meant", exact=True)).to_have_count(ai_clues)
-    assert bool(end["usage"]["models"]) == either_site.settings.has_model
+    expect(page.locator(".card.fatal .word")).to_have_text([end["fatal"]] if end["fatal"] else [])
+    assert bool(end["usage"]["models"]) == site.settings.has_model
     assert not tokens or len(end["turns"]) > tokens
     assert not any(KEY in body for _, body in bodies) and KEY not in page.content()
 
@@ -116,8 +78,7 @@ def test_a_whole_game(page, either_site, seat, table, tokens):
 
 def test_a_spectator_pauses_steps_and_sees_the_evidence(page, keyed_site):
     game = keyed_site.deal(seat="spectator", table="solo", policy="simulate")
-    page.add_init_script(f"sessionStorage['edamame.1.paused'] = '\"{game['id']}\"'")
-    page.goto(f"{keyed_site.url}/#/game/{game['id']}")
+    show(page, keyed_site, game, paused=True)
     expect(page.get_by_text("Paused.")).to_be_visible()
     button(page, "Step").click()
     expect(page.locator(".verdict .stamp")).to_be_visible(timeout=60_000)
@@ -136,21 +97,14 @@ def test_a_clue_is_explained_as_it_is_typed_and_tested_before_it_is_given(page, 
     page.get_by_label("Your clue").fill("ocean")
     expect(page.locator(".legality")).to_contain_text("legal clue")
     button(page, "Test it").click()
-    expect(page.get_by_text("assassin risk")).to_be_visible()
+    expect(page.get_by_text("assassin risk this turn")).to_be_visible()
+    expect(page.locator(".caption")).to_contain_text("Your teammate will take")
     assert site.scene(game)["version"] == 0
-
-
-def test_the_key_can_be_hidden(page, site):
-    deal(page, site, "Codemaster", "solo")
-    expect(page.locator(".card .edge[data-kind]")).to_have_count(25)
-    button(page, "Hide key").click()
-    expect(page.locator(".card .edge[data-kind]")).to_have_count(0)
-    assert "Assassin" not in page.locator(".board").inner_html()
 
 
 def first_guess(page, site):
     game = deal(page, site, "Guesser", "solo")
-    page.locator(".confirm").wait_for()
+    page.get_by_text("Pick a card").wait_for()
     return site.scene(game)
 
 

@@ -1,6 +1,4 @@
-"""The advisor, replays, word lists and the model dialog, in a real Chromium."""
-
-import json
+"""Saved games, replays and word lists, in a real Chromium."""
 
 import pytest
 from playwright.sync_api import expect
@@ -8,28 +6,10 @@ from playwright.sync_api import expect
 from edamame.arena.tournament.run import RunOptions, run_tournament
 from edamame.game.pool import default_pool
 from tests.arena.tournament.lineups import keyless
-from tests.web.serving import KEY
-from tests.web.test_browser_games import button
+from tests.web.browsing import PHONE, WIDE_FONTS, button, resize, show
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LONG_WORDS = [f"{word} INTERCONTINENTAL" for word in default_pool() if len(word) < 6][:25]
-
-
-def test_the_advisor_follows_a_real_table(page, site):
-    page.goto(f"{site.url}/#/advisor")
-    page.get_by_label("The words on the board").fill("whale, ship, piano, ice cream, knife, moon")
-    button(page, "Lay out the board").click()
-    for word in ("WHALE", "SHIP"):
-        page.locator(f".card[data-word='{word}']").click()
-    expect(page.locator(".suggestion").first).to_contain_text("SHIP")
-    expect(page.locator(".suggestion").first).to_contain_text("WHALE")
-    page.get_by_role("radio", name="Cover").check()
-    page.locator(".card[data-word='SHIP']").click()
-    page.get_by_label("Risk").fill("0")
-    page.reload()
-    expect(page.locator(".suggestion").first).to_contain_text("WHALE")
-    expect(page.locator(".suggestion").first).not_to_contain_text("SHIP")
-    expect(page.get_by_label("Risk")).to_have_value("0")
 
 
 def test_an_arena_game_replays_turn_by_turn(page, site, tmp_path):
@@ -37,13 +17,18 @@ def test_an_arena_game_replays_turn_by_turn(page, site, tmp_path):
     page.goto(f"{site.url}/#/games")
     page.get_by_label("Game file").set_input_files(tmp_path / "run.jsonl")
     button(page, "Open the file").click()
-    page.get_by_role("link", name="Replay").nth(1).click()
+    expect(page.locator(".rows li").first).to_contain_text("offline as codemaster")
+    page.get_by_label("Seed").fill("1")
+    expect(page.locator(".rows small")).to_contain_text(["seed 1"])
+    page.get_by_role("link", name="Replay").first.click()
     expect(page.locator(".headline")).to_contain_text("Turn 1 of")
     expect(page.locator(".verdict .stamp")).to_be_visible()
     button(page, "Next").click()
     expect(page.locator(".card .mark").first).to_contain_text("Guess")
+    page.reload()
+    expect(page.locator(".card .mark").first).to_contain_text("Guess")
     page.get_by_label("Moment").press("End")
-    expect(page.locator(".headline")).to_contain_text("The score is")
+    expect(page.locator(".caption")).to_contain_text("lower is better")
 
 
 def test_a_shared_link_deals_the_same_board(page, site):
@@ -60,6 +45,7 @@ def test_a_shared_link_deals_the_same_board(page, site):
 @pytest.mark.parametrize("width", [340, 1280])
 def test_a_saved_word_list_is_played_and_long_words_fit(page, site, width):
     page.set_viewport_size({"width": width, "height": 800})
+    page.add_init_script(WIDE_FONTS)
     page.goto(f"{site.url}/#/words")
     page.get_by_label("Name").fill(MARKUP)
     page.get_by_label("Words", exact=True).fill("\n".join(LONG_WORDS))
@@ -77,28 +63,43 @@ def test_a_saved_word_list_is_played_and_long_words_fit(page, site, width):
 def test_a_models_words_stay_text(page, keyed_site, model):
     model.always({"reasoning": MARKUP, "clue": MARKUP, "number": 1, "forecast": [MARKUP]})
     game = keyed_site.move(keyed_site.deal(seat="spectator", table="solo"), "advance")
-    page.add_init_script(f"sessionStorage['edamame.1.paused'] = '\"{game['id']}\"'")
-    page.goto(f"{keyed_site.url}/#/game/{game['id']}")
+    show(page, keyed_site, game, paused=True)
     page.locator(".attempt").first.click()
     expect(page.locator("blockquote")).to_have_text(MARKUP)
     expect(page.locator("main img")).to_have_count(0)
 
 
-@pytest.mark.parametrize("keep", [False, True])
-def test_a_typed_key_is_kept_in_the_tab_only_on_request(page, site, model, keep):
-    page.goto(site.url)
-    page.get_by_role("button", name="Add a model").click()
-    page.get_by_label("API key").fill(KEY)
-    page.get_by_label("Server address").fill(model.url)
-    page.get_by_label("Keep it in this tab").set_checked(keep)
-    button(page, "List its models").click()
-    expect(page.locator("datalist option")).to_have_count(2, timeout=60_000)
-    page.get_by_label("Primary model", exact=True).fill("any-name")
-    button(page, "Save").click()
-    expect(page.locator("#model")).to_contain_text("any-name")
+def test_a_damaged_game_can_be_deleted(page, site):
+    site.deal()
+    (site.data / "games" / "my copy.json").write_text("{")
+    page.goto(f"{site.url}/#/games")
+    page.get_by_role("listitem").filter(has_text="my copy").get_by_text("Delete").click()
+    button(page, "Delete it").click()
+    expect(page.locator(".rows li")).to_have_count(1)
+    assert len(list((site.data / "games").iterdir())) == 1
 
-    assert KEY not in json.dumps(page.context.storage_state())
-    assert (KEY in page.evaluate("JSON.stringify(sessionStorage)")) == keep
-    site.restart()
-    page.reload()
-    expect(page.locator("#model")).to_contain_text("any-name" if keep else "Key needed")
+
+def test_a_table_of_words_is_previewed_and_its_column_chosen(page, site, tmp_path):
+    words = default_pool()
+    rows = [f"{n},{words[n]},{words[n + 100]}" for n in range(1, 31)]
+    (tmp_path / "animals.csv").write_text("\n".join(["id,word,category", *rows]))
+    page.goto(f"{site.url}/#/words")
+    page.get_by_label("file").set_input_files(tmp_path / "animals.csv")
+    expect(page.locator(".preview .chip")).to_have_text(words[1:31])
+    expect(page.locator(".preview")).to_contain_text("Left out")
+    page.get_by_label("The column that holds the cards").select_option("3")
+    expect(page.locator(".preview .chip")).to_have_text(words[101:131])
+    button(page, "Save the list").click()
+    button(page, "Edit").click()
+    expect(page.get_by_label("Words", exact=True)).to_have_value("\n".join(words[101:131]))
+    page.get_by_label("Name").fill("beasts")
+    button(page, "Save the list").click()
+    expect(page.locator(".rows strong")).to_have_text(["beasts"])
+
+
+def test_a_game_names_the_cards_that_the_lexicon_barely_knows(page, site):
+    resize(page, PHONE)
+    words = "\n".join(["Zbrodkow", *default_pool()[:24]])
+    site.http.post("/api/wordlists?name=odd", content=words).raise_for_status()
+    show(page, site, site.deal(seat="codemaster", table="solo", wordlist="odd"))
+    expect(page.locator(".caption")).to_contain_text("ZBRODKOW")

@@ -5,6 +5,7 @@ import pytest
 
 from edamame.engine.record_file import parse_record
 from edamame.game.classic import ClassicGame
+from edamame.testing.script import error
 from edamame.web import files
 from tests.web.leaks import secrets_in
 
@@ -71,7 +72,7 @@ def test_a_move_that_cannot_be_saved_is_not_made(site, monkeypatch):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("{", "not valid JSON"), ('{"format": "edamame-table", "version": 2}', "format version 2")],
+    [("{", "not valid JSON"), ('{"format": "edamame-table", "version": 9}', "format version 9")],
 )
 def test_a_damaged_game_is_named_and_left_alone(site, content, cause):
     site.deal()
@@ -93,3 +94,27 @@ def test_a_damaged_game_is_named_and_left_alone(site, content, cause):
 def test_the_advisor_reads_a_pasted_board(site, text):
     words = site.http.post("/api/advisor/cards", json={"text": text}).json()["words"]
     assert words == ["WHALE", "ICE CREAM", "MOON", "PIANO"]
+
+
+def test_renaming_a_list_never_overwrites_another(site):
+    words = "\n".join(ClassicGame.deal(1).words)
+    first, _ = (site.http.post(f"/api/wordlists?name={n}", content=words).json() for n in "ab")
+    renamed = site.http.post(f"/api/wordlists?name=b&edits={first['id']}", content=words)
+    assert renamed.status_code == 409
+    assert [found["name"] for found in site.http.get("/api/status").json()["wordlists"]] == [
+        "a",
+        "b",
+    ]
+
+
+def test_a_servers_explanation_names_no_card_and_goes_when_the_model_answers(keyed_site, model):
+    game = keyed_site.deal(seat="guesser", table="solo")
+    model.always(error(400, f"Blocked by policy 7: {game['words'][0]}", "blocked"))
+    game = keyed_site.move(game, "advance")
+    assert game["faults"] and all("Blocked by policy 7" in fault for fault in game["faults"])
+    assert game["words"][0] not in str([game["faults"], game["turns"][0]["notices"]])
+    model.clear()
+    while len(game["turns"]) < 2:
+        action, details = keyed_site.next_move(game)
+        game = keyed_site.move(game, action, **details)
+    assert game["faults"] == []

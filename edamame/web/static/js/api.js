@@ -10,12 +10,19 @@ export class ApiError extends Error {
 
 /** Fires "lost" when the server stops answering, and "back" when it answers again. */
 export const connection = new EventTarget();
+const RETRY_MS = 2000;
 let reachable = true;
 
 function note(nowReachable) {
   if (nowReachable === reachable) return;
   reachable = nowReachable;
   connection.dispatchEvent(new Event(reachable ? "back" : "lost"));
+  if (!reachable) awaitReturn();
+}
+
+/** Most screens ask nothing by themselves, and would never learn that the trouble is over. */
+function awaitReturn() {
+  setTimeout(() => reachable || api("GET", "/status").catch(awaitReturn), RETRY_MS);
 }
 
 export async function api(method, path, body) {

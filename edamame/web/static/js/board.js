@@ -11,8 +11,8 @@ export const chip = (word, kind, ...more) =>
   h("span.chip", { "data-kind": kind }, kind && icon(kind), word, kind && h("span.unseen", ` (${kindName(kind)})`), more);
 
 /**
- * A card is {word, covered, top, bottom, marks, enabled, selected, faded}. `top` and `bottom` are
- * its two edges, each {kind, label, owner, bystander}; a mark is {look, text, icon, spoken}.
+ * A card is {word, covered, top, bottom, marks, enabled, selected, faded, fatal}. `top` and `bottom` are
+ * its two edges, each {kind, label, owner, bystander}; a mark is {look, whose, text, icon, spoken}.
  */
 export class Board {
   element = h(".board", { role: "group", "aria-label": "Board", onkeydown: (event) => this.#move(event) });
@@ -31,7 +31,7 @@ export class Board {
   }
 
   focus(word) {
-    this.#buttons.find((card) => (word ? card.dataset.word === word : card.tabIndex === 0))?.focus({ preventScroll: true });
+    this.#buttons.find((card) => (word ? card.dataset.word === word : card.tabIndex === 0))?.focus();
   }
 
   // One tab stop for the whole board; the arrow keys do the rest.
@@ -61,6 +61,7 @@ function drawCard(element, card) {
   element.drawn = drawn;
   Object.assign(element.dataset, { word, covered: covered ?? "", kind: covered ?? card.tint ?? "" });
   element.classList.toggle("faded", Boolean(card.faded));
+  element.classList.toggle("fatal", Boolean(card.fatal));
   element.classList.toggle("target", marks.some((mark) => mark.look === "target"));
   element.ariaDisabled = !card.enabled;
   element.ariaPressed = card.selected ?? null;
@@ -71,6 +72,7 @@ function drawCard(element, card) {
     ...marks.map((mark) => mark.spoken),
   ].filter(Boolean).join(", ");
   element.style.setProperty("--width", lineWidth(word));
+  element.style.setProperty("--lines", word.includes(" ") ? 2 : 1);
   redraw(element,
     edge(top, "up"),
     h("span.word", word),
@@ -78,7 +80,8 @@ function drawCard(element, card) {
     marks.length > 0 && h("span.marks", marks.map(markBadge)));
 }
 
-export const markBadge = (mark) => h("span.mark", { "data-look": mark.look }, mark.icon && icon(mark.icon), mark.text);
+export const markBadge = (mark) =>
+  h("span.mark", { "data-look": mark.look }, mark.icon && icon(mark.icon), mark.whose && h("span.whose", mark.whose), mark.text);
 
 function edge({ kind, label, bystander }, direction) {
   return h(`span.edge.${direction}`, { "data-kind": kind },

@@ -2,106 +2,162 @@
 
 import { api } from "./api.js";
 import { chip } from "./board.js";
-import { button, field, form, h, latest, options, percent, redraw, textbox } from "./dom.js";
+import { confirmThen, dialog } from "./dialog.js";
+import { say, waiting } from "./dock.js";
+import { button, h, latest, options, patch, redraw, textbox } from "./dom.js";
 import { gather, targetMark } from "./evidence.js";
+import { predictionView } from "./prediction.js";
 import { kindOf } from "./table.js";
 
+const NONE_OF_OURS = "none";
+const NUMBERS = { [NONE_OF_OURS]: " 0 says that none of ours fit it.", 0: " ∞ puts no limit on the guesses." };
+
 export class ClueDesk {
-  /** What a test or hint wants drawn on the board, and said beside it. */
-  marks = null;
+  /** What a test or hint has to show: {title, details, line, marks}. */
   advice = null;
-  #clue = textbox({ maxlength: 60, required: true, placeholder: "One word", "aria-describedby": "legality" });
-  #number = h("select");
-  #legality = h("p.legality", { id: "legality", role: "status" });
-
-  /** `move` plays a move; `changed` asks the game to draw again. */
-  constructor(scene, move, changed) {
-    Object.assign(this, { scene, changed });
-    const numbers = Array.from({ length: scene.max_number }, (_, index) => [index + 1, index + 1]);
-    redraw(this.#number, options([...numbers, [0, "∞"]], Math.min(2, scene.max_number)));
-    this.#check = latest(() => this.#ask("check"), (check) => this.#say(check), (error) => this.#say({ legal: false, reason: error.message }));
-    this.#clue.addEventListener("input", () => this.#edited());
-    this.#number.addEventListener("change", () => this.#advise(null, null));
-    this.element = form(".clue-form", () => move({ action: "clue", ...this.#given() }),
-      [field("Your clue", this.#clue), field("Number", this.#number), this.#legality],
-      [
-        h("button.primary", { type: "submit" }, "Give clue"),
-        button("Test it", () => this.#test()),
-        button("Hint", () => this.#hint()),
-        scene.actions.includes("pass") && button("Pass", () => this.#confirmPass(move), { look: ".quiet" }),
-      ]);
-  }
-
-  focus() {
-    this.#clue.focus({ preventScroll: true });
-  }
-
+  #clue = textbox({ maxlength: 60, placeholder: "Your clue: one word", enterkeyhint: "send", "aria-label": "Your clue", "aria-describedby": "legality" });
+  #number = h("select", { "aria-label": "Number" });
+  #say = h(".say");
+  #slots = h(".slots");
+  #verdict = null;
+  #busy = false;
+  #turn = null;
   #check;
-  #given = () => ({ clue: this.#clue.value, number: +this.#number.value });
-  #ask = (question) => api("POST", `/games/${this.scene.id}/${question}`, this.#given());
-  #chip = (word, ...more) => chip(word, kindOf(this.scene, this.scene.side, word), ...more);
+
+  constructor(game) {
+    this.game = game;
+    this.#check = latest(() => this.#ask("check"), (check) => this.#judge(check), (error) => this.#complain(error.message));
+    this.#clue.addEventListener("input", () => this.#edited());
+    this.#number.addEventListener("change", () => this.#edited());
+    const onsubmit = (event) => {
+      event.preventDefault();
+      if (this.#mayClue) this.#attempt(() => this.#give());
+    };
+    this.element = h("form.controls.clue-form", { "data-key": "clue", onsubmit }, h(".entry", this.#clue, this.#number), this.#say, this.#slots);
+  }
+
+  /** Start afresh when the game has moved on to another turn. */
+  follow(scene) {
+    const turn = `${scene.turns.length} ${scene.max_number}`;
+    if (scene.thinking || turn === this.#turn) return;
+    this.#turn = turn;
+    this.#clue.value = "";
+    this.#verdict = this.advice = null;
+    const numbers = Array.from({ length: scene.max_number ?? 0 }, (_, index) => [index + 1, index + 1]);
+    redraw(this.#number, scene.max_number && options([[NONE_OF_OURS, "0"], ...numbers, [0, "∞"]], Math.min(2, scene.max_number)));
+  }
+
+  draw() {
+    const { scene } = this.game;
+    const off = !this.#mayClue;
+    const { state, text } = this.#verdict ?? { text: "" };
+    this.#clue.readOnly = off;
+    this.#clue.ariaInvalid = state === "illegal";
+    patch(this.#say, off ? waiting(scene) : say(h("p.legality", { id: "legality", role: "status", "data-state": state }, text)));
+    patch(this.#slots,
+      h("button.primary", { type: "submit", "aria-disabled": off || null }, "Give clue"),
+      button("Test it", () => this.#attempt(() => this.#test()), { off }),
+      button("Hint", () => this.#attempt(() => this.#hint()), { off }),
+      scene.duet && button("Pass", () => this.#pass(), { off }));
+  }
+
+  get #mayClue() {
+    return this.game.scene.actions.includes("clue");
+  }
+
+  #given = () => ({ clue: this.#clue.value, number: +this.#number.value || 0, none_of_ours: this.#number.value === NONE_OF_OURS });
+  #ask = (question) => api("POST", `/games/${this.game.scene.id}/${question}`, this.#given());
+  #chip = (word) => chip(word, this.game.secrets ? kindOf(this.game.scene, this.game.scene.side, word) : undefined);
 
   #edited() {
-    redraw(this.element.querySelector(".problem"));
-    this.#advise(null, null);
+    this.#verdict = null;
+    this.#advise(null);
     this.#check();
   }
 
-  #say({ legal, certain, reason }) {
-    const typed = this.#clue.value.trim() !== "";
-    this.#clue.ariaInvalid = typed && !legal;
-    this.#legality.dataset.state = !legal ? "illegal" : certain ? "legal" : "doubtful";
-    redraw(this.#legality, typed && (!legal ? `Not allowed: ${reason}` : certain ? "That is a legal clue." : `In doubt: ${reason}`));
+  #judge({ legal, certain, reason, warning }) {
+    const doubts = [!certain && `In doubt: ${reason}`, warning].filter(Boolean).join(" ");
+    if (!this.#clue.value.trim()) this.#verdict = null;
+    else if (!legal) this.#verdict = { state: "illegal", text: `Not allowed: ${reason}` };
+    else this.#verdict = doubts ? { state: "doubtful", text: doubts } : { state: "legal", text: `That is a legal clue.${NUMBERS[this.#number.value] ?? ""}` };
+    this.draw();
   }
 
-  #advise(advice, marks) {
-    if (!advice && !this.advice) return;
-    this.advice = advice && h("section.panel.advice", { tabindex: -1 }, advice);
-    this.marks = marks;
-    this.changed();
-    this.advice?.focus({ preventScroll: true });
-    this.advice?.scrollIntoView({ block: "nearest" });
+  #complain(text) {
+    if (this.#mayClue) this.#verdict = { state: "illegal", text };
+    this.draw();
+  }
+
+  async #attempt(action) {
+    if (this.#busy) return;
+    this.#busy = true;
+    try {
+      await action();
+    } catch (error) {
+      await this.game.refresh().catch(() => {});
+      this.#complain(error.message);
+    } finally {
+      this.#busy = false;
+    }
+  }
+
+  #requireClue() {
+    if (this.#clue.value.trim()) return;
+    this.#clue.focus();
+    throw new Error("Type a clue first.");
+  }
+
+  #advise(advice) {
+    this.advice = advice;
+    this.game.draw();
+  }
+
+  async #give() {
+    this.#requireClue();
+    const move = { action: "clue", ...this.#given() };
+    const { legal, warning } = await this.#ask("check"); // the check as it is typed may not be back yet
+    if (!legal || !warning) return this.game.move(move);
+    confirmThen(`Give ${move.clue.trim().toUpperCase()} anyway?`, "Give it anyway", () => this.#attempt(() => this.game.move(move)),
+      { cost: warning, refusal: "Think again" });
   }
 
   async #test() {
-    if (!this.#clue.reportValidity()) return;
+    this.#requireClue();
+    const asked = JSON.stringify(this.#given());
+    this.#verdict = { text: "Playing the turn through…" };
+    this.draw();
     const test = await this.#ask("test");
-    const mark = ({ word, chance }) => [word, { look: "lexicon", text: percent(chance), spoken: `${percent(chance)} to be guessed first` }];
-    this.#advise([
-      h("h2", `Testing ${test.clue}`),
-      test.notes.map((note) => h("p.notice.warning", note)),
-      h(".figures",
-        h("p", h("b", test.expected_hits.toFixed(1)), h("small", "cards expected")),
-        h("p", { "data-risky": test.assassin_chance >= 0.05 }, h("b", percent(test.assassin_chance)), h("small", "assassin risk"))),
-      h("ol.chances", { "aria-label": "Likely first guesses" }, test.guesses.map(({ word, chance }) =>
-        h("li", this.#chip(word), h("i", { "--chance": chance }), h("span", percent(chance))))),
-      h("small", "Each card's chance to be guessed first, by the lexicon's listener."),
-    ], gather(test.guesses.filter(({ chance }) => chance >= 0.02).map(mark)));
+    await this.game.refresh();
+    if (asked !== JSON.stringify(this.#given())) return;
+    this.#judge(test.check);
+    this.#advise(predictionView(test, this.#chip));
   }
 
   async #hint() {
-    const { clues } = await api("GET", `/games/${this.scene.id}/hints`);
+    const { clues } = await api("GET", `/games/${this.game.scene.id}/hints`);
+    let box;
     const use = ({ clue, number, targets }) => {
+      box?.close();
       this.#clue.value = clue;
       this.#number.value = number;
-      this.marks = gather(targets.map((word) => [word, targetMark]));
       this.#check();
-      this.changed();
-      this.element.querySelector("[type=submit]").focus();
+      this.#advise({ ...hints, marks: this.game.secrets ? gather(targets.map((word) => [word, targetMark])) : null });
+      this.#slots.querySelector("[type=submit]").focus();
     };
-    this.#advise([
-      h("h2", "Hints"),
-      h("ol.suggestions", clues.map((hint) => h("li", h("button.suggestion", { onclick: () => use(hint) },
-        h("span.clue", hint.clue), h("span.number", hint.number), h("span.chips", hint.targets.map((word) => this.#chip(word))))))),
-      h("small", "Pick one to put it in the clue box."),
-    ], null);
+    const hints = {
+      title: "Hints",
+      details: () => [
+        h("ol.suggestions", clues.map((hint) => h("li", h("button.suggestion", { onclick: () => use(hint) },
+          h("span.clue", hint.clue), h("span.number", hint.number), this.game.secrets && h("span.chips", hint.targets.map(this.#chip)))))),
+        h("small", this.game.secrets ? "Pick one to put it in the clue box." : "The key is hidden, so the cards that each means are too."),
+      ],
+    };
+    this.#advise(hints);
+    if (!this.game.table.aside.offsetParent) box = dialog(hints.title, h(".advice", hints.details()));
   }
 
-  #confirmPass(move) {
-    this.#advise([
-      h("h2", "Pass this turn?"),
-      h("p", "You give no clue, and it still costs a bean."),
-      h(".buttons", button("Pass the turn", () => move({ action: "pass" }), { look: ".danger" }), button("Keep thinking", () => this.#advise(null, null))),
-    ], null);
+  #pass() {
+    confirmThen("Pass this turn?", "Pass the turn", () => this.game.move({ action: "pass" }),
+      { cost: "You give no clue, and it still costs a bean.", refusal: "Keep thinking" });
   }
 }

@@ -1,81 +1,95 @@
-// The controls under the board, for every moment but writing a clue.
+// The controls under the board. A seat's controls stay in their slots while it waits, switched off.
 
 import { api } from "./api.js";
 import { button, h, percent } from "./dom.js";
 import { openModelDialog } from "./model.js";
 
-const row = (say, ...buttons) => h(".dock-row", h(".say", say), h(".buttons", buttons));
+const SKIP_AFTER_SECONDS = 2;
+
+/** `name` tells one set of controls from another. */
+export const controls = (name, words, slots, layout = "") =>
+  h(".controls", { "data-key": name }, h(".say", words), h(`.slots${layout}`, slots));
+export const say = (...words) => h(".text", words);
 
 export function dockFor(game) {
   const { scene } = game;
   if (game.lookingBack) {
-    return row(h("p", "This is the board as it stood for that clue."), button("Back to the game", () => game.inspect(null), { look: ".primary" }));
+    return controls("past", say(h("p", "This is the board as it stood for that clue.")),
+      button("Back to the game", () => game.stopLookingBack(), { look: ".primary" }), ".even");
   }
   if (scene.outcome) return ending(scene);
   if (scene.stalled) return stalled(game);
-  if (game.watching) return spectating(game);
-  if (scene.actions.includes("guess") || scene.actions.includes("let")) {
-    return [scene.actions.includes("guess") && guessing(game), scene.actions.includes("let") && partnerOffer(game), scene.thinking && row(progress(scene))];
-  }
-  return row(progress(scene));
+  return game.watching ? spectating(game) : guessing(game);
 }
 
-export function progress({ thinking, headline }) {
+/** Who is being waited for, with a way out when a model is slow. */
+export function waiting({ id, thinking, headline }, note) {
   const steps = thinking?.steps.join(" · ");
-  return h(".progress", h("span.beans", { "aria-hidden": true }, h("i"), h("i"), h("i")),
-    h("p", steps || headline, thinking?.seconds > 0 && h("small", ` ${thinking.seconds} s`)));
+  const seconds = thinking?.seconds > 0 ? ` (${thinking.seconds} s)` : "";
+  return [
+    say(h(".progress", h("span.beans", { "aria-hidden": true }, h("i"), h("i"), h("i")), h("p", (steps || headline) + seconds)), note),
+    steps && thinking.seconds >= SKIP_AFTER_SECONDS && button("Skip the wait", () => api("POST", `/games/${id}/skip`)),
+  ];
 }
 
 function guessing(game) {
   const { scene, selected } = game;
-  const left = scene.guesses_left === null ? "" : ` Guesses left: ${scene.guesses_left}.`;
-  const hint = game.hint && " The figures are the lexicon's chances that a card is right.";
-  return row(
-    h("p", selected ? "Sure? A guess cannot be taken back." : "Pick a card, then confirm it.", h("small", left, hint)),
-    button(selected ? `Guess ${selected}` : "Guess", () => game.move({ action: "guess", word: selected }),
-      { look: ".primary.confirm", disabled: !selected, "data-key": "confirm" }),
-    scene.phase === "guess" && button("Stop guessing", () => game.move({ action: "stop" }), { disabled: !scene.actions.includes("stop") }),
-    button("Hint", () => game.showHint(), { look: ".quiet" }));
+  const may = (action) => scene.actions.includes(action);
+  const label = selected ? `Guess ${selected}` : "Guess";
+  return controls("guess", may("guess") || may("let") ? say(guessPrompt(game)) : waiting(scene), [
+    button(label, () => game.move({ action: "guess", word: selected }),
+      { look: ".primary.confirm", off: !(selected && may("guess")), "data-key": "confirm", "--letters": Math.max(...label.split(" ").map((word) => word.length)) }),
+    button("Stop guessing", () => game.move({ action: "stop" }), { off: !may("stop") }),
+    button("Hint", () => game.showHint(), { off: !may("guess") }),
+    scene.phase === "sudden death" && button("Let it guess", () => game.move({ action: "let" }), { off: !may("let"), "data-slot": 4 }),
+  ]);
 }
 
-function partnerOffer(game) {
-  const { confidence, calibrated, notice } = game.scene.partner_guess;
-  return row(
-    [
-      h("p", "Your partner is ", h("strong", `${percent(confidence)} sure`), " of its next guess.",
-        h("small", calibrated ? " That figure is calibrated." : " That is the model's own figure, not calibrated.")),
-      notice && h("p.notice.warning", notice),
-    ],
-    button("Let it guess", () => game.move({ action: "let" })));
+function guessPrompt({ scene, selected }) {
+  const { confidence, calibrated, notice } = scene.partner_guess ?? {};
+  const prompt = selected ? "Sure? A guess cannot be taken back." : "Pick a card, then confirm it.";
+  const turn = scene.turns.at(-1);
+  const zero = scene.phase === "guess" && turn.number_text === "0" && "A clue for 0 points at cards to avoid. ";
+  return [
+    scene.actions.includes("guess") && h("p", prompt),
+    scene.phase === "guess" && h("small", zero, scene.guesses_left === null ? "Guess on for as long as you are right." : `Guesses left: ${scene.guesses_left}.`),
+    scene.partner_guess && h("small", "Your partner is ", h("strong", `${percent(confidence)} sure`),
+      ` of its next guess, by ${calibrated ? "its own estimate" : "the model's word"}. `, notice),
+  ];
 }
 
 function stalled(game) {
   const { scene } = game;
   const offer = (action, label, look) => scene.actions.includes(action) && button(label, () => game.move({ action }), { look });
-  return row(h("p.notice.warning", scene.stalled),
+  return controls("stalled", say(h("p.trouble", scene.stalled)), [
     offer("retry", "Try again", ".primary"),
     offer("lexicon", "Play the lexicon's clue"),
     offer("offline", "Go on with the lexicon"),
     offer("pass", "Pass the turn"),
-    button("Model settings", openModelDialog, { look: ".quiet" }));
+    button("Model settings", openModelDialog),
+  ], ".even");
 }
 
 function spectating(game) {
+  const { scene } = game;
   const step = () => {
     game.pause(true);
-    return game.scene.thinking ? null : game.move({ action: "advance" });
+    return scene.thinking ? null : game.move({ action: "advance" });
   };
-  return row(game.paused && !game.scene.thinking ? h("p", "Paused.") : progress(game.scene),
+  const note = h("small", "1st, 2nd and 3rd show what a listener who cannot see the key would guess.");
+  return controls("watch", game.paused && !scene.thinking ? say(h("p", "Paused."), note) : waiting(scene, note), [
     button(game.paused ? "Play" : "Pause", () => game.pause(!game.paused), { look: ".primary", "data-key": "pause" }),
-    button("Step", step));
+    button("Step", step),
+  ], ".halves");
 }
 
 function ending({ id, outcome, setup }) {
   const again = async () => {
     location.hash = `#/game/${(await api("POST", "/games", { ...setup, seed: "", wordlist_digest: "" })).id}`;
   };
-  return row(h(".ending", { "data-won": outcome.won }, h("h2", outcome.title), h("p", outcome.detail)),
+  return controls("over", say(h(".ending", { "data-won": outcome.won }, h("h2", outcome.title), h("p", outcome.detail))), [
     button("Play again", again, { look: ".primary" }),
     h("a.button", { href: `#/replay/${id}` }, "Replay"),
-    h("a.button.quiet", { href: `/api/games/${id}/record`, download: true }, "Download"));
+    h("a.button", { href: `/api/games/${id}/record`, download: true }, "Download"),
+  ], ".even");
 }

@@ -8,7 +8,7 @@ export function h(selector, ...children) {
   if (tag === "button") element.type = "button";
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    if (name.startsWith("on")) listen(element, name.slice(2), value);
     else if (name.startsWith("--")) element.style.setProperty(name, value);
     else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
     else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
@@ -19,11 +19,55 @@ export function h(selector, ...children) {
 
 const present = (children) => children.flat(Infinity).filter((c) => c != null && c !== false && c !== "");
 
-/** Replace an element's children, and keep the focus on the one with the same data-key. */
-export function redraw(element, ...children) {
-  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  element.replaceChildren(...present(children));
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+function listen(element, type, handler) {
+  element.handlers ??= {};
+  if (!(type in element.handlers)) element.addEventListener(type, (event) => element.handlers[type]?.(event));
+  element.handlers[type] = handler;
+}
+
+export const redraw = (element, ...children) => element.replaceChildren(...present(children));
+
+/**
+ * Like redraw, but what is on the page stays there and is brought up to date, so that no focus,
+ * press or scroll position is lost. The children are only a pattern: keep no reference to them.
+ * An element with a data-key is matched by it, and any other by its place.
+ */
+export function patch(element, ...children) {
+  let next = element.firstChild;
+  const dropUntil = (kept) => {
+    while (next !== kept) {
+      const gone = next;
+      next = next.nextSibling;
+      gone.remove();
+    }
+  };
+  for (const child of present(children)) {
+    const wanted = child instanceof Node ? child : new Text(child);
+    const key = wanted.dataset?.key;
+    const matches = (node) => node.nodeName === wanted.nodeName && node.dataset?.key === key;
+    let found = next;
+    while (key && found && !matches(found)) found = found.nextSibling;
+    if (found && matches(found)) {
+      dropUntil(found);
+      next = found.nextSibling;
+      imitate(found, wanted);
+    } else element.insertBefore(wanted, next);
+  }
+  dropUntil(null);
+}
+
+function imitate(node, pattern) {
+  if (node instanceof Text) {
+    if (node.data !== pattern.data) node.data = pattern.data;
+    return;
+  }
+  for (const name of node.getAttributeNames()) if (!pattern.hasAttribute(name)) node.removeAttribute(name);
+  for (const { name, value } of pattern.attributes) {
+    if (name === "style") node.style.cssText = value; // the content security policy forbids the attribute
+    else if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  }
+  for (const type of Object.keys({ ...node.handlers, ...pattern.handlers })) listen(node, type, pattern.handlers?.[type]);
+  patch(node, [...pattern.childNodes]);
 }
 
 export function icon(name) {
@@ -35,24 +79,33 @@ export function icon(name) {
   return svg;
 }
 
-/** A button that acts once for a double click, and reports its own failure. */
-export function button(label, action, { look = "", ...attributes } = {}) {
+/** A button that acts once for a double click, and reports its own failure. One that is `off` keeps its focus. */
+export function button(label, action, { look = "", off = false, ...attributes } = {}) {
   const act = once(action);
-  const onclick = (event) => event.detail !== 2 && act();
+  const onclick = (event) => !off && event.detail !== 2 && act();
   const onkeydown = (event) => event.repeat && event.key === "Enter" && event.preventDefault();
-  return h(`button${look}`, { "data-key": label, onclick, onkeydown, ...attributes }, label);
+  return h(`button${look}`, { "data-key": label, "aria-disabled": off || null, onclick, onkeydown, ...attributes }, label);
 }
 
-/** A form that submits once at a time, and shows its failure above its buttons. */
+/** A form that submits once at a time. Any failure shows beside its buttons, and any field at fault is brought into sight. */
 export function form(selector, submit, fields, buttons) {
   const problem = h("p.problem", { role: "alert" });
-  const act = once(submit, (message) => redraw(problem, message));
+  const report = (message) => {
+    redraw(problem, message);
+    problem.scrollIntoView({ block: "nearest" });
+  };
+  const act = once(submit, report);
   const onsubmit = (event) => {
     event.preventDefault();
+    const invalid = event.target.querySelector(":is(input, select, textarea):invalid");
     redraw(problem);
-    act();
+    if (!invalid) return act();
+    const folded = invalid.closest("details");
+    if (folded) folded.open = true;
+    invalid.focus();
+    report(`${invalid.ariaLabel ?? invalid.labels[0].textContent}: ${invalid.validationMessage}`);
   };
-  return h(`form${selector}`, { onsubmit }, fields, problem, h(".buttons", buttons));
+  return h(`form${selector}`, { onsubmit, oninput: () => redraw(problem), novalidate: true }, fields, h("footer", problem, h(".buttons", buttons)));
 }
 
 function once(action, report = toast) {
@@ -89,40 +142,28 @@ export const options = (choices, chosen) =>
   choices.map(([value, label]) => h("option", { value, selected: String(value) === String(chosen) }, label));
 export const select = (choices, chosen) => h("select", options(choices, chosen));
 
-export function dialog(title, ...content) {
-  const close = h("button.round", { "aria-label": "Close", onclick: () => box.close() }, "×");
-  const box = h("dialog", { "aria-label": title, onclose: () => box.remove() }, h("header", h("h2", title), close), content);
-  document.body.append(box);
-  box.showModal();
-  return box;
-}
-
-export function confirmThen(question, label, action) {
-  const agree = async () => {
-    box.close();
-    await action();
-  };
-  const box = dialog(question, h("p", "This cannot be undone."),
-    h(".buttons", button(label, agree, { look: ".danger" }), button("Keep it", () => box.close())));
-}
-
 let toastTimer;
 
 export function toast(message) {
   const place = document.getElementById("toast");
   redraw(place, h("p", message));
+  place.hidePopover?.(); // shown anew, it lies above any open dialog
+  place.showPopover?.();
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => redraw(place), 6000);
 }
 
 export const announce = (message) => redraw(document.getElementById("announcer"), message);
 
+/** No estimate here is good to a fraction of a percent, so none is shown as one. */
 export function percent(chance) {
-  if (chance < 0.001) return "under 0.1%";
-  if (chance > 0.995) return "over 99%";
-  return `${(chance * 100).toFixed(chance < 0.1 ? 1 : 0)}%`;
+  if (chance < 0.01) return "under 1%";
+  return chance > 0.99 ? "over 99%" : `${Math.round(chance * 100)}%`;
 }
 
+export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
+export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
+export const warnings = (notes) => notes.map((note) => h("p.notice.warning", note));
 export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Runs `ask` once the input has settled, and `show`s only the answer to the latest call. */
@@ -138,8 +179,12 @@ export function latest(ask, show, fail) {
 /** A value in the browser's storage, which may be switched off or hold anything. */
 export function stored(name, area = "localStorage") {
   const key = `edamame.1.${name}`;
+  let unsaved; // stands in for storage that is off
   return {
+    /** Calls `changed` when another tab sets the value. */
+    watch: (changed, signal) => addEventListener("storage", (event) => event.key === key && changed(), { signal }),
     get() {
+      if (unsaved !== undefined) return unsaved;
       try {
         return JSON.parse(window[area].getItem(key));
       } catch {
@@ -151,8 +196,15 @@ export function stored(name, area = "localStorage") {
         if (value === null) window[area].removeItem(key);
         else window[area].setItem(key, JSON.stringify(value));
       } catch {
-        toast("This browser's storage is off, so that will not outlast a reload.");
+        if (unsaved === undefined) toast("This browser's storage is off, so that will not outlast a reload.");
+        unsaved = value;
       }
     },
   };
+}
+
+/** Keep part of a screen's state in its address, where a reload finds it. */
+export function remember(values) {
+  const query = new URLSearchParams(Object.entries(values).filter(([, value]) => value));
+  history.replaceState(history.state, "", location.hash.split("?")[0] + (query.size ? `?${query}` : ""));
 }

@@ -1,14 +1,15 @@
 // The gate's evidence: as marks on the cards, and as the list that explains them.
 
 import { chip, markBadge } from "./board.js";
-import { h, percent } from "./dom.js";
+import { h, ordinal, percent } from "./dom.js";
 
 const SHOWN_GUESSES = 3;
+// Each listener's name on a card, and in full.
 const LISTENERS = {
-  forecast: ["F", "Its own forecast"],
-  literal: ["L", "Literal listener"],
-  broad: ["B", "Broad listener"],
-  lexicon: ["X", "Lexicon listener"],
+  forecast: ["forecast", "The codemaster's forecast"],
+  literal: ["literal", "A literal listener"],
+  broad: ["broad", "A broad listener"],
+  lexicon: ["lexicon", "The lexicon"],
 };
 const VERDICTS = { accept: "Accepted", shorten: "Shortened", reject: "Rejected" };
 
@@ -17,7 +18,7 @@ export const targetMark = { look: "target", icon: "target", spoken: "target" };
 /** Marks by word, from [word, mark] pairs. */
 export function gather(pairs) {
   const marks = new Map();
-  for (const [word, mark] of pairs) marks.set(word, [...(marks.get(word) ?? []), mark]);
+  for (const [word, mark] of pairs) marks.set(word.toUpperCase(), [...(marks.get(word.toUpperCase()) ?? []), mark]);
   return marks;
 }
 
@@ -27,20 +28,21 @@ export function playedAttempt(trace) {
     source === trace.source && proposal?.clue.toUpperCase() === trace.clue?.toUpperCase() && decision?.verdict !== "reject");
 }
 
-function listeners({ proposal, rankings }) {
+function listeners(attempt) {
+  const { proposal, rankings = [] } = attempt ?? {};
   const all = proposal?.forecast.length ? [{ listener: "forecast", words: proposal.forecast }, ...rankings] : rankings;
   return all.map(({ listener, words }) => {
-    const [letter, name] = LISTENERS[listener] ?? ["?", listener];
-    return { look: listener, letter, name, words: words.slice(0, Math.max(SHOWN_GUESSES, proposal?.number ?? 0)) };
+    const [short, name] = LISTENERS[listener] ?? [listener, listener];
+    return { look: listener, short, name, words: words.slice(0, Math.max(SHOWN_GUESSES, proposal?.number ?? 0)) };
   });
 }
 
 export function evidenceMarks(trace, index) {
   const attempt = trace.attempts[index];
   const targets = attempt?.proposal?.targets ?? trace.targets;
-  const ranks = (attempt ? listeners(attempt) : []).flatMap(({ look, letter, name, words }) =>
-    words.map((word, rank) => [word.toUpperCase(), { look, text: `${letter}${rank + 1}`, spoken: `${name}: guess ${rank + 1}` }]));
-  return gather([...targets.map((word) => [word.toUpperCase(), targetMark]), ...ranks]);
+  const ranks = listeners(attempt).flatMap(({ look, short, name, words }) =>
+    words.map((word, rank) => [word, { look, whose: `${short}'s`, text: ordinal(rank + 1), spoken: `${name}: ${ordinal(rank + 1)} guess` }]));
+  return gather([...targets.map((word) => [word, targetMark]), ...ranks]);
 }
 
 function stamp({ verdict, number, value }) {
@@ -53,38 +55,40 @@ const chips = (words, kindOf) => h("span.chips", words.map((word) => chip(word, 
 
 export const meant = (words, kindOf) => words.length > 0 && h(".line", h("small", "Meant"), chips(words, kindOf));
 
-/** One line for above the board: the proposal on show, and its verdict. */
-export function verdictLine(trace, index) {
+/** One line for under the board: the proposal on show, and its verdict. The reason can name a card's side. */
+export function verdictLine(trace, index, secrets) {
   const { proposal, decision } = trace.attempts[index] ?? {};
-  return proposal && decision && [
-    stamp(decision), h("strong", `${proposal.clue} ${proposal.number}`), h("span.reason", decision.reason)];
+  return proposal && decision && h("p.verdict",
+    stamp(decision), h("strong", `${proposal.clue} ${proposal.number}`), secrets ? decision.reason : "Show the key to see why.");
 }
 
 export function marksLegend(trace, index) {
-  const attempt = trace.attempts[index];
-  return [
-    h("li", markBadge(targetMark), "Target"),
-    (attempt ? listeners(attempt) : []).map(({ look, letter, name }) => h("li", markBadge({ look, text: `${letter}1` }), name)),
-  ];
+  return h("ul.legend", { "aria-label": "Legend" },
+    h("li", markBadge(targetMark), "Meant by the clue"),
+    listeners(trace.attempts[index]).map(({ look, name }) =>
+      h("li", markBadge({ look, text: "1st" }), look === "forecast" ? name : `${name} would guess it first`)));
 }
 
 /** Every proposal of one clue. The `chosen` one is open; `choose` opens another. */
 export function attemptList(trace, chosen, choose, kindOf) {
   const played = playedAttempt(trace);
-  return h("ol.attempts", trace.attempts.map((attempt, index) => {
+  return h("ol.attempts", { "data-key": "attempts" }, trace.attempts.map((attempt, index) => {
     const { proposal, decision, fault } = attempt;
     const who = attempt.model || attempt.source;
-    if (!proposal) return fault && h("li.fault", h("strong", who), ` failed: ${fault}`);
-    return h("li", { "data-open": index === chosen },
-      h("button.attempt", { "aria-pressed": index === chosen, "data-key": `attempt-${index}`, onclick: () => choose(index) },
+    const open = index === chosen;
+    if (!proposal) return fault && h("li.failed", h("strong", who), ` failed: ${fault}`);
+    return h("li", { "data-open": open },
+      h("button.attempt", { "aria-pressed": open, onclick: () => choose(index) },
         h("strong", `${proposal.clue} ${proposal.number}`),
         h("small", who, index === played && " · played"),
-        decision && stamp(decision)),
-      index === chosen && h(".detail",
+        decision && stamp(decision),
+        !open && h("small.why", decision?.reason ?? fault)),
+      open && h(".detail",
         (decision || fault) && h("p", decision?.reason ?? fault),
         meant(proposal.targets, kindOf),
-        listeners(attempt).map(({ name, words }) => h(".line", h("small", name), chips(words, kindOf))),
-        decision?.assassin_chance != null && h(".line", h("small", "Assassin risk"), percent(decision.assassin_chance)),
+        listeners(attempt).map(({ look, name, words }) =>
+          h(".line", h("small", look === "forecast" ? name : `${name} would guess`), chips(words, kindOf))),
+        decision?.assassin_chance != null && h("small", "Any risk stated is an estimate for this clue alone. A guess on an earlier clue adds to it."),
         proposal.reasoning && h("blockquote", proposal.reasoning)));
   }));
 }
@@ -93,7 +97,7 @@ export function attemptList(trace, chosen, choose, kindOf) {
 export function guesserNotes(trace, kindOf) {
   const picks = trace.picks.slice(0, Math.max(trace.take, SHOWN_GUESSES)).slice(0, 9);
   return picks.length > 0 && h(".detail",
-    h(".line", h("small", `Guesser's confidence (${picks[0].calibrated ? "calibrated" : "the model's own"})`),
+    h(".line", h("small", `How sure the guesser was, by ${picks[0].calibrated ? "its own estimate" : "the model's word"}`),
       h("span.chips", picks.map((pick) => chip(pick.word, kindOf(pick.word), h("b", percent(pick.confidence)))))),
     trace.reasoning && h("blockquote", trace.reasoning));
 }

@@ -1,18 +1,18 @@
 // A game in play. The server says which actions are open; the page paces the AI's moves.
+// What arrives by itself leaves the player's selection, focus and open explanations alone.
 
 import { api } from "./api.js";
 import { ClueDesk } from "./cluedesk.js";
-import { dockFor, progress } from "./dock.js";
-import { announce, button, dialog, field, h, percent, redraw, stored, textbox, toast } from "./dom.js";
+import { dockFor } from "./dock.js";
+import { announce, h, patch, percent, redraw, stored, toast, warnings } from "./dom.js";
 import { gather } from "./evidence.js";
-import { howToPlay, KEYBOARD } from "./help.js";
-import { boardLink } from "./home.js";
 import { spoken } from "./log.js";
-import { refreshStatus } from "./status.js";
+import { refreshStatus, server, showGame } from "./status.js";
 import { Table } from "./table.js";
+import { toolsFor } from "./tools.js";
 
-const WAIT = { thinking: 400, idle: 1500, move: 700, watchedGuess: 1100, watchedClue: 3000 };
-const keyHidden = stored("key-hidden");
+const WAIT = { thinking: 400, idle: 1500, move: 700, watchedGuess: 1100, watchedClue: 3000, settling: 500 };
+const hiddenGame = stored("key-hidden", "sessionStorage");
 const pausedGame = stored("paused", "sessionStorage");
 
 export async function gameScreen({ parts: [id], signal }) {
@@ -21,16 +21,21 @@ export async function gameScreen({ parts: [id], signal }) {
 
 class Game {
   selected = null;
-  hint = null;
-  desk = null;
-  #hidden = Boolean(keyHidden.get());
+  #hint = null;
+  #guessable = [];
+  #desk = new ClueDesk(this);
+  #advancing = null;
   #timer;
 
   constructor(scene, signal) {
     this.signal = signal;
     this.paused = pausedGame.get() === scene.id;
-    this.table = new Table((word, event) => this.#pick(word, event), () => (this.watching ? this.pause(true) : this.#draw()));
-    this.table.element.addEventListener("keydown", (event) => event.key === "Escape" && this.cancel());
+    this.keyHidden = hiddenGame.get() === scene.id;
+    this.table = new Table((word, event) => this.#pick(word, event), (index) => (this.watching && index !== null ? this.pause(true) : this.draw()));
+    this.table.unfolded = scene.setup.seat === "spectator" && !scene.outcome;
+    this.table.element.addEventListener("keydown", (event) => event.key === "Escape" && this.#cancel());
+    server.addEventListener("change", () => this.draw(), { signal });
+    signal.addEventListener("abort", () => showGame(null));
     this.#accept(scene);
   }
 
@@ -38,156 +43,174 @@ class Game {
     return this.scene.setup.seat === "spectator";
   }
 
+  get hasKey() {
+    return Object.keys(this.scene.keys).length > 0 && this.scene.phase !== "over";
+  }
+
+  get secrets() {
+    return !(this.hasKey && this.keyHidden);
+  }
+
   /** Moves carry the version on show, so one made from a stale view is refused, not misapplied. */
   async move(move) {
-    const { id, version } = this.scene;
-    try {
-      this.#accept(await api("POST", `/games/${id}/moves`, { version, ...move }));
-    } catch (error) {
-      if (error.status !== 409) throw error;
-      await this.#refresh();
-      if (move.action !== "advance") toast(error.message);
-    }
+    const hadFocus = this.table.dock.contains(document.activeElement);
+    if (move.action === "guess") await this.#advancing; // in sudden death the partner may be making up its mind
+    if (!(await this.#send(move))) return move.action === "advance" || toast("The game had moved on, so that was not played.");
+    if (move.action === "guess" && hadFocus) this.table.board.focus(move.word);
+  }
+
+  async usePolicy(policy) {
+    this.#accept(await api("PUT", `/games/${this.scene.id}/policy`, { policy }));
+  }
+
+  async refresh() {
+    this.#accept(await api("GET", `/games/${this.scene.id}`));
   }
 
   pause(paused) {
     this.paused = paused;
     pausedGame.set(paused ? this.scene.id : null);
-    this.#draw();
+    this.draw();
     this.#schedule();
   }
 
-  cancel() {
-    const word = this.selected;
-    if (!word) return;
-    this.selected = null;
-    this.#draw();
-    this.table.board.focus(word);
+  hideKey(hidden) {
+    this.keyHidden = hidden;
+    hiddenGame.set(hidden ? this.scene.id : null);
+    if (hidden) this.#desk.advice = this.#hint = null;
+    this.draw();
+  }
+
+  stopLookingBack() {
+    this.table.inspected = null;
+    this.draw();
+    this.table.board.focus();
   }
 
   async showHint() {
     const { picks } = await api("GET", `/games/${this.scene.id}/hints`);
-    this.hint = gather(picks.map(({ word, confidence }) =>
-      [word, { look: "lexicon", text: percent(confidence), spoken: `hint: ${percent(confidence)}` }]));
-    announce(`Hint: ${picks.map(({ word, confidence }) => `${word}, ${percent(confidence)}`).join("; ")}.`);
-    this.#draw();
+    const said = picks.map(({ word, confidence }) => `${word} ${percent(confidence)}`).join(", ");
+    this.#hint = {
+      line: () => h("p", `The lexicon's estimates that a card is right: ${said || "it has none left"}.`),
+      marks: gather(picks.map(({ word, confidence }) => [word, { look: "lexicon", text: percent(confidence), spoken: `hint: ${percent(confidence)}` }])),
+    };
+    announce(`Hint: ${said}.`);
+    this.draw();
   }
 
-  inspect(index) {
-    this.table.inspect(this.scene, index);
-    this.#draw();
+  async #send(move) {
+    const { id, version } = this.scene;
+    try {
+      const scene = await api("POST", `/games/${id}/moves`, { version, ...move });
+      if (move.action === "guess" || move.action === "stop") this.selected = null;
+      if (move.action !== "advance" || this.watching) this.table.inspected = null;
+      this.#accept(scene);
+      return true;
+    } catch (error) {
+      if (error.status !== 409) throw error;
+      await this.refresh();
+      return false;
+    }
   }
 
   #pick(word, event) {
     this.selected = word;
-    this.#draw();
-    if (event.detail === 0) this.table.dock.querySelector(".confirm").focus(); // by keyboard
+    this.draw();
+    if (event.detail === 0) this.table.dock.querySelector(".confirm")?.focus(); // by keyboard
   }
 
-  async #refresh() {
-    this.#accept(await api("GET", `/games/${this.scene.id}`));
+  #cancel() {
+    const word = this.selected;
+    if (!word) return;
+    this.selected = null;
+    this.draw();
+    this.table.board.focus(word);
   }
 
   #accept(scene) {
     const before = this.scene;
     if (this.signal.aborted || scene.version < before?.version) return;
     this.scene = scene;
-    if (scene.version !== before?.version) this.#movedOn(before);
-    else if (JSON.stringify(scene) !== JSON.stringify(before)) this.#draw();
+    if (!scene.thinking) this.#guessable = scene.guessable;
+    if (!this.#guessable.includes(this.selected)) this.selected = null;
+    if (before && JSON.stringify(scene.position) + scene.side !== JSON.stringify(before.position) + before.side) this.#hint = null;
+    this.#desk.follow(scene);
+    showGame(this);
+    this.draw();
+    if (before && scene.version !== before.version) {
+      const news = scene.turns.map((turn, index) => spoken(turn, before.turns[index]));
+      announce([...news, scene.stalled, scene.headline, scene.outcome?.detail].filter(Boolean).join(" "));
+    }
     if (scene.stalled && scene.stalled !== before?.stalled) refreshStatus().catch(() => {});
     this.#schedule();
   }
 
-  #movedOn(before) {
-    const { scene, table } = this;
-    const hadFocus = table.dock.contains(document.activeElement) || table.aside.contains(document.activeElement);
-    const picked = this.selected;
-    if (before?.actions.includes("guess") || !scene.guessable.includes(picked)) this.selected = null;
-    this.hint = null;
-    this.desk = null;
-    const fresh = this.watching && scene.phase === "guess" && !scene.turns.at(-1).guesses.length;
-    table.inspect(scene, fresh ? scene.turns.length - 1 : null);
-    this.#draw();
-    if (!before) return;
-    const news = scene.turns.map((turn, index) => spoken(turn, before.turns[index]));
-    announce([...news, scene.stalled, scene.headline, scene.outcome?.detail].filter(Boolean).join(" "));
-    if (hadFocus && (picked || !table.dock.contains(document.activeElement))) table.board.focus(picked);
-    // On a phone this would throw the keyboard over the board.
-    if (table.board.element.contains(document.activeElement) && matchMedia("(hover: hover)").matches) this.desk?.focus();
-  }
-
   #schedule() {
     clearTimeout(this.#timer);
-    const { actions, thinking, phase } = this.scene;
+    const { actions, thinking, phase, turns } = this.scene;
     if (phase === "over" || this.signal.aborted) return;
     const advancing = actions.includes("advance") && !this.paused;
-    const watched = this.table.open === null ? WAIT.watchedGuess : WAIT.watchedClue;
+    const watched = phase === "guess" && !turns.at(-1).guesses.length ? WAIT.watchedClue : WAIT.watchedGuess;
     const wait = advancing ? (this.watching ? watched : WAIT.move) : thinking ? WAIT.thinking : WAIT.idle;
     this.#timer = setTimeout(() => this.#tick(advancing), wait);
   }
 
   async #tick(advancing) {
     if (this.signal.aborted) return;
+    const step = advancing ? this.#send({ action: "advance" }) : this.refresh();
+    if (advancing) this.#advancing = step.catch(() => {});
     try {
-      await (advancing ? this.move({ action: "advance" }) : this.#refresh());
+      await step;
     } catch (error) {
-      if (error.status) toast(error.message); // the banner speaks for a server that is down
+      if (error.status) toast(error.message); // a server that is down has a notice of its own
       if (error.status !== 404) this.#timer = setTimeout(() => this.#tick(false), WAIT.idle);
     }
   }
 
-  #draw() {
-    if (this.scene.actions.includes("clue")) this.desk ??= new ClueDesk(this.scene, (move) => this.move(move), () => this.#draw());
-    const { scene, table, desk } = this;
+  draw() {
+    const { scene, table, secrets } = this;
     const over = scene.phase === "over";
-    const hasKey = Object.keys(scene.keys).length > 0 && !over;
-    const secrets = !(hasKey && this.#hidden);
-    const past = scene.turns[table.open];
-    const current = scene.phase === "guess" ? scene.turns.at(-1) : null;
+    const latest = scene.turns.length - 1;
+    const past = scene.turns[table.inspected];
+    const current = scene.phase === "guess" ? scene.turns[latest] : null;
     this.lookingBack = Boolean(past) && past !== current;
+    const advice = this.lookingBack ? null : this.#desk.advice ?? this.#hint;
     table.draw(scene, {
       secrets,
       position: this.lookingBack ? past.before : scene.position,
-      headline: this.lookingBack ? `Looking back at turn ${table.open + 1}` : scene.headline,
+      headline: this.lookingBack ? `Looking back at turn ${table.inspected + 1}` : scene.headline,
       clue: past ?? current,
       tintSide: past?.side ?? (over || scene.phase === "sudden death" ? null : scene.side),
-      marks: this.lookingBack || !secrets ? null : desk?.marks ?? this.hint,
-      enabled: this.lookingBack ? [] : scene.guessable,
+      evidence: table.inspected ?? (this.watching && current ? latest : null),
+      marks: advice?.marks,
+      news: advice?.line ? advice : news(scene),
+      enabled: this.lookingBack ? [] : this.#guessable,
       selected: this.selected,
     });
-    keep(table.dock, desk && !this.lookingBack ? desk.element : dockFor(this));
-    keep(table.aside, desk && scene.thinking ? h(".panel", progress(scene)) : secrets && desk?.advice);
-    redraw(table.tools,
-      hasKey && button(secrets ? "Hide key" : "Show key", () => this.#hideKey(secrets), { look: ".quiet", "data-key": "hide" }),
-      button("Share board", () => share(scene), { look: ".quiet" }),
-      button("How to play", () => dialog("How to play", howToPlay(scene.setup.seat), h("small", KEYBOARD)), { look: ".quiet" }));
+    patch(table.aside, advice?.details && h(".advice", h("h2", advice.title), advice.details()));
+    patch(table.tools, toolsFor(this));
+    this.#drawDock();
   }
 
-  #hideKey(hidden) {
-    keyHidden.set((this.#hidden = hidden));
-    this.#draw();
+  #drawDock() {
+    const { scene, table: { dock } } = this;
+    const cluing = scene.duet ? scene.side === "A" && scene.phase !== "sudden death" && !this.watching : scene.setup.seat === "codemaster";
+    const atDesk = cluing && !this.lookingBack && !scene.outcome && !scene.stalled;
+    const content = atDesk ? this.#desk.element : dockFor(this);
+    const shown = dock.firstChild?.dataset.key;
+    if (atDesk) this.#desk.draw();
+    if (shown === content.dataset.key) return atDesk || patch(dock, content);
+    redraw(dock, content);
+    if (!shown) return;
+    // A finger on its way to the last set of controls must not land on this one.
+    dock.dataset.settling = "";
+    setTimeout(() => delete dock.dataset.settling, WAIT.settling);
   }
 }
 
-/** Like redraw, but an element that is already there keeps its caret and focus. */
-function keep(parent, content) {
-  if (parent.firstChild !== content) redraw(parent, content);
-}
-
-function share({ setup }) {
-  const link = textbox({ readonly: true, value: boardLink(setup) });
-  const said = h("small", { role: "status" });
-  const copy = async () => {
-    link.select();
-    try {
-      await navigator.clipboard.writeText(link.value);
-      redraw(said, "Copied.");
-    } catch {
-      redraw(said, "This browser will not copy for the page. The link is selected: copy it yourself.");
-    }
-  };
-  const list = setup.wordlist && ` and has the word list “${setup.wordlist}”`;
-  dialog("Share this board", h(".stack",
-    field("Link", link, `It deals the same cards and key for anyone who runs Edamame${list}. So does the seed “${setup.seed}”.`),
-    h(".buttons", button("Copy the link", copy, { look: ".primary" }), said)));
+/** A model's fault, or before the first guess what the lexicon barely knows. */
+function news({ faults, notes, turns }) {
+  const [title, lines] = faults.length ? ["A model failed", faults] : ["About this board", turns[0]?.guesses.length || turns.length > 1 ? [] : notes];
+  const line = () => h("p", h("span.stamp", { "data-verdict": faults.length ? "reject" : "shorten" }, faults.length ? "Fault" : "Note"), lines.join(" "));
+  return lines.length > 0 && { title, line, details: () => warnings(lines) };
 }

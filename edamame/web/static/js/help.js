@@ -1,6 +1,7 @@
-// How to play, in a few lines for each game.
+// How to play, in a few lines for each game, and the names of the choices.
 
 import { h } from "./dom.js";
+import { server } from "./status.js";
 
 const CLUES = "A clue is one English word and a number. It may not be a form or part of a visible card.";
 const CLASSIC_GOAL = "Your team, Red, must find its 9 cards. Alone, fewer clues score better; against Blue, finish first.";
@@ -10,14 +11,14 @@ const STEPS = {
   player: [
     "You and your partner must find 15 agents in 9 turns. Each of you sees 9 of them, and 3 assassins.",
     `Take turns to give a clue for the agents on your side. ${CLUES}`,
-    "A guess is judged on the clue giver's side, so your own assassin may be their agent. A bystander ends the turn; an assassin ends the game.",
+    "A guess is judged on the clue giver's side, so your own assassin may be their agent. Guess for as long as you are right. A bystander ends the turn; an assassin ends the game.",
     "Every turn eats a bean. When the pod is empty it is sudden death: no more clues, and any miss loses.",
   ],
   codemaster: [
     CLASSIC_GOAL,
     `You see the key and your teammate does not. ${CLUES}`,
-    `Your teammate may guess one more card than the number. ${CLASSIC_MISS}`,
-    "Test a clue before you give it, to see the likely guesses and the assassin risk.",
+    `Your teammate may guess one more card than the number. ∞ lifts that cap, and 0 says that none of ours fit. ${CLASSIC_MISS}`,
+    "Test a clue before you give it, and your teammate plays the whole turn through. With a model, a test is a paid request.",
   ],
   guesser: [
     CLASSIC_GOAL,
@@ -32,6 +33,8 @@ const STEPS = {
   ],
 };
 
+export const policyChoices = (names) => names.map((name) => [name, `${name}: ${server.status.policy_summaries[name]}`]);
+export const RULES = [["table", "Table: the rulebook"], ["strict", "Strict: the competition's"]];
 export const howToPlay = (seat) => h("ol.steps", STEPS[seat].map((step) => h("li", step)));
 
 export const KEYBOARD =

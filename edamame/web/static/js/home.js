@@ -2,9 +2,9 @@
 
 import { api } from "./api.js";
 import { checkbox, field, form, h, icon, options, redraw, select, stored, textbox, tick } from "./dom.js";
-import { howToPlay } from "./help.js";
+import { howToPlay, policyChoices, RULES } from "./help.js";
 import { gameRow } from "./library.js";
-import { server } from "./status.js";
+import { policiesFor, server } from "./status.js";
 
 const SEATS = [
   ["player", "Duet", "Trade clues with an AI partner, and beat the timer together.", ["Agent", "Agent", "Bystander"]],
@@ -36,17 +36,17 @@ export async function homeScreen({ query, signal }) {
   const missingList = shared && start.wordlist && !wordlists.some(({ name }) => name === start.wordlist);
   const wordlist = select(missingList ? [...lists, [start.wordlist, `${start.wordlist} (not here)`]] : lists, start.wordlist);
   const policy = h("select");
-  const rules = select([["table", "Table: the rulebook"], ["strict", "Strict: the competition's"]], start.rules);
+  const rules = select(RULES, start.rules);
   const tokens = h("input", { type: "number", min: 1, max: server.status.limits.tokens, required: true, value: start.tokens ?? 9 });
   const first = select([["A", "You"], ["B", "Your partner"]], start.first);
-  const capped = checkbox(String(start.capped) !== "false");
+  const capped = checkbox(shared ? start.capped === "true" : start.chose_cap === true);
   const banCovered = checkbox(String(start.ban_covered) === "true");
 
   const tableField = field("Game", table);
   const firstField = field("First clue", first);
   const policyHelp = h("span");
-  const duetFields = h(".fields", field("Timer beans", tokens), firstField,
-    tick("At most one extra guess a turn", capped), tick("Clues must avoid covered words too", banCovered));
+  const duetFields = h(".fields", field("Timer beans", tokens, `One for each turn, from 1 to ${server.status.limits.tokens}.`), firstField,
+    tick("House rule: at most one extra guess a turn", capped), tick("Clues must avoid covered words too", banCovered));
   const help = h("section.panel.help");
   const isDuet = () => seat === "player" || table.value === "duet";
 
@@ -58,9 +58,7 @@ export async function homeScreen({ query, signal }) {
   }
 
   function refresh() {
-    const offered = server.status.policies[isDuet() ? "duet" : "classic"];
-    const chosen = policy.dataset.chosen;
-    redraw(policy, options(offered.map((name) => [name, `${name}: ${server.status.policy_summaries[name]}`]), chosen));
+    redraw(policy, options(policyChoices(policiesFor(isDuet())), policy.dataset.chosen));
     redraw(policyHelp, server.status.model.ready ? "" : "Add a model to unlock the other policies.");
     tableField.hidden = seat === "player";
     firstField.hidden = seat !== "player";
@@ -74,7 +72,7 @@ export async function homeScreen({ query, signal }) {
     const game = await api("POST", "/games", {
       ...setup, seed: seed.value, policy: policy.value, wordlist_digest: (sameList && start.wordlist_digest) || "",
     });
-    lastSetup.set(setup);
+    lastSetup.set({ ...setup, chose_cap: capped.checked }); // a stored `capped` may be an older default
     location.hash = `#/game/${game.id}`;
   }
 

@@ -2,7 +2,7 @@
 
 import { advisorScreen } from "./advisor.js";
 import { connection } from "./api.js";
-import { button, h, redraw, stored } from "./dom.js";
+import { button, h, patch, redraw, stored } from "./dom.js";
 import { gameScreen } from "./game.js";
 import { homeScreen } from "./home.js";
 import { libraryScreen, uploadedGamesScreen } from "./library.js";
@@ -24,6 +24,7 @@ const ROUTES = [
 
 const screen = document.getElementById("screen");
 const banner = document.getElementById("banner");
+const outage = document.getElementById("outage");
 let visit;
 
 async function show() {
@@ -50,12 +51,20 @@ async function show() {
   if (!first) screen.focus({ preventScroll: true });
 }
 
+/** In a game, the model shows as active only if that game uses it. */
+function showModel() {
+  const { model } = server.status;
+  const scene = server.game?.scene;
+  const idle = model.ready && scene?.policy === "offline";
+  const pill = document.getElementById("model");
+  pill.dataset.state = idle ? "idle" : scene?.faults.length ? "fault" : model.source;
+  patch(pill, h("span.unseen", "Model: "), idle && "Not in use: ", model.ready ? model.primary_model : model.source === "lost" ? "Key needed" : "Add a model");
+}
+
 function showStatus() {
   const { model } = server.status;
-  const pill = document.getElementById("model");
-  pill.dataset.state = model.source;
-  redraw(pill, h("span.unseen", "Model: "), model.ready ? model.primary_model : model.source === "lost" ? "Key needed" : "Add a model");
-  redraw(banner, model.problem && h("p", model.problem), model.source === "lost" && h("p",
+  showModel();
+  patch(banner, model.problem && h("p", model.problem), model.source === "lost" && h("p",
     "The server restarted, and the key you typed is gone: it is never saved. ",
     button("Enter it again", openModelDialog, { look: ".link" })));
 }
@@ -79,9 +88,13 @@ function setUpTheme() {
 
 setUpTheme();
 server.addEventListener("change", showStatus);
+server.addEventListener("game", showModel);
 connection.addEventListener("lost", () =>
-  redraw(banner, h("p", "The server does not answer. Your games are saved: start edamame serve again to carry on.")));
-connection.addEventListener("back", () => refreshStatus().catch(() => {}));
+  redraw(outage, h("p", "The server does not answer. Your games are saved: start edamame serve again to carry on.")));
+connection.addEventListener("back", () => {
+  redraw(outage);
+  refreshStatus().catch(() => {});
+});
 document.getElementById("model").addEventListener("click", openModelDialog);
 addEventListener("hashchange", show);
 show();

@@ -1,80 +1,110 @@
-// The table that a game and a replay share: headline, counters, board, dock and log.
+// The table that a game and a replay share: headline, counters, board, caption, dock and log.
 
 import { Board, bystanderToken, chip, kindName } from "./board.js";
-import { h, icon, redraw } from "./dom.js";
+import { dialog } from "./dialog.js";
+import { button, h, icon, patch, warnings } from "./dom.js";
 import { evidenceMarks, marksLegend, playedAttempt, verdictLine } from "./evidence.js";
 import { bill, clueNumber, logEntries } from "./log.js";
+
+const FATAL_MARK = { look: "fatal", text: "Fatal", spoken: "this guess ended the game" };
 
 export class Table {
   tools = h(".tools");
   dock = h(".dock");
-  aside = h(".aside");
-  /** The turn whose evidence is open, and which of its proposals. */
-  open = null;
-  attempt = -1;
+  aside = h(".aside.panel");
+  /** The turn whose evidence the player has put on the board. */
+  inspected = null;
+  /** Whether a turn's explanation is open until the player closes it. */
+  unfolded = false;
+  #open = new Map();
+  #attempts = new Map();
   #title = h("h1");
   #headline = h(".headline");
   #counters = h(".counters");
-  #verdict = h(".verdict");
-  #legend = h("ul.legend", { "aria-label": "Legend" });
-  #log = h(".entries");
+  #caption = h(".caption");
+  #log = h(".entries", { tabindex: 0, role: "group", "aria-label": "Turns" });
+  #fault = h(".fault");
   #bill = h(".bill");
   #felt = h(".felt");
+  #followedTo = 0;
 
   /** `onInspect` is told when the player opens or closes a turn's evidence, and must draw again. */
   constructor(onPick, onInspect) {
     this.board = new Board(onPick);
     this.onInspect = onInspect;
-    this.#felt.append(h(".status", this.#headline, this.#counters), this.#verdict, this.board.element, this.#legend);
+    this.#felt.append(h(".status", this.#headline, this.#counters), this.board.element, this.#caption);
     this.element = h(".table",
       h(".bar", this.#title, this.tools),
       h(".play", this.#felt, this.dock),
-      h(".side", this.aside, h("section.panel.log", { "aria-label": "Log" }, h("h2", "Log"), this.#log, this.#bill)));
+      h(".side", this.aside, h("section.panel.log", { "aria-label": "Log" }, h("h2", "Log"), this.#log, this.#fault, this.#bill)));
   }
 
-  inspect(scene, index, attempt) {
-    const trace = scene.turns[index]?.evidence;
-    this.open = index;
-    this.attempt = attempt ?? (trace ? playedAttempt(trace) : -1);
-  }
-
-  /** `view` has: position, headline, clue (a turn), turns, secrets, tintSide, marks, enabled, selected, guessesHidden. */
+  /**
+   * `view` has: position, headline, clue (a turn), turns, secrets, tintSide, marks, enabled, selected,
+   * guessesHidden, evidence (the index of a turn) and news (a caption: {title, line, details}).
+   */
   draw(scene, view) {
-    this.scene = scene;
-    const trace = view.secrets && scene.turns[this.open]?.evidence;
-    const marks = view.marks ?? (trace ? evidenceMarks(trace, this.attempt) : null);
-    const gateOnShow = trace && !view.marks;
-    redraw(this.#title, scene.title, h("small", `seed ${scene.seed} · ${scene.policy}`));
-    redraw(this.#headline, h("p", view.headline),
-      view.clue?.clue && h(".given", h("span.clue", view.clue.clue), h("span.number", clueNumber(view.clue.number))));
-    redraw(this.#counters, scene.duet ? duetCounters(scene, view.position) : classicCounters(scene, view.position));
-    redraw(this.#verdict, gateOnShow && verdictLine(trace, this.attempt));
-    redraw(this.#legend, gateOnShow ? marksLegend(trace, this.attempt) : legend(scene, view));
+    const trace = scene.turns[view.evidence]?.evidence;
+    const attemptOf = (index) => this.#attempts.get(index) ?? playedAttempt(scene.turns[index].evidence);
+    const attempt = trace && attemptOf(view.evidence);
+    const marks = view.marks ?? (trace && view.secrets ? evidenceMarks(trace, attempt) : null);
+    const { clue } = view;
+    patch(this.#title, scene.title, h("small", `seed ${scene.seed} · ${scene.policy === "offline" ? "the lexicon plays" : scene.policy}`));
+    patch(this.#headline, h("p", view.headline), clue?.clue &&
+      h(".given", { "--letters": clue.clue.length }, h("span.clue", clue.clue), h("span.number", clueNumber(clue))));
+    patch(this.#counters, scene.duet ? duetCounters(scene, view.position) : classicCounters(scene, view.position));
+    this.#drawCaption((trace && !view.marks && verdict(trace, attempt, view.secrets)) || view.news || { line: () => legend(scene, view) });
     this.element.dataset.version = scene.version ?? "";
     this.#felt.dataset.phase = scene.phase;
-    this.board.draw(scene.words.map((word) => ({
-      ...card(scene, view, word),
-      marks: marks?.get(word.toUpperCase()),
-      faded: Boolean(marks?.size) && !marks.has(word.toUpperCase()),
-      enabled: view.enabled?.includes(word),
-      selected: view.enabled?.includes(word) ? word === view.selected : null,
-    })));
-    redraw(this.#log, logEntries(view.turns ?? scene.turns, {
+    this.board.draw(scene.words.map((word) => {
+      const fatal = word === scene.fatal && view.position === scene.position;
+      const own = [...(marks?.get(word.toUpperCase()) ?? []), ...(fatal ? [FATAL_MARK] : [])];
+      const enabled = view.enabled?.includes(word);
+      return { ...card(scene, view, word), fatal, enabled, marks: own, faded: marks?.size > 0 && !own.length, selected: enabled ? word === view.selected : null };
+    }));
+    patch(this.#fault, scene.faults?.map((fault) => h("p", fault)));
+    patch(this.#bill, bill(scene.usage));
+    this.#drawLog(scene, view, attemptOf);
+  }
+
+  #drawCaption({ title, line, details }) {
+    patch(this.#caption, h(".text", line()), details && button("More", () => dialog(title, h(".stack", details()))));
+  }
+
+  #drawLog(scene, view, attemptOf) {
+    const log = this.#log;
+    const atEnd = log.scrollTop + log.clientHeight >= log.scrollHeight - 4;
+    const inUse = log.matches(":hover, :focus-within") || this.inspected !== null;
+    const following = view.follow || (!inUse && (atEnd || log.scrollTop >= this.#followedTo - 4));
+    patch(log, warnings(scene.notes ?? []), logEntries(view.turns ?? scene.turns, {
       ...view,
-      open: this.open,
-      attempt: this.attempt,
+      attemptOf,
+      isOpen: (index) => this.#open.get(index) ?? (this.unfolded || index === view.unfold),
       kindOf: (side, word) => kindOf(scene, side, word),
       inspect: (index, attempt) => {
-        this.inspect(scene, index, attempt);
-        this.onInspect(index);
-        if (index !== null) this.#felt.scrollIntoView({ block: "nearest" });
+        this.#open.set(index, true);
+        this.#attempts.set(index, attempt);
+        this.onInspect((this.inspected = index));
+      },
+      close: (index) => {
+        this.#open.set(index, false);
+        if (this.inspected === index) this.inspected = null;
+        this.onInspect(null);
       },
     }));
-    redraw(this.#bill, bill(scene.usage));
+    if (following) requestAnimationFrame(() => {
+      log.scrollTop = log.querySelector(".turn:last-child")?.offsetTop ?? 0;
+      this.#followedTo = log.scrollTop;
+    });
   }
 }
 
 export const kindOf = (scene, side, word) => scene.keys[side]?.[scene.words.indexOf(word)];
+
+function verdict(trace, attempt, secrets) {
+  const line = () => [verdictLine(trace, attempt, secrets), secrets && marksLegend(trace, attempt)];
+  return verdictLine(trace, attempt, secrets) && { title: "The gate's verdict", line, details: secrets && line };
+}
 
 // As at a real table, side A of Duet's key faces the player and side B faces away.
 function card(scene, { position, secrets, tintSide }, word) {
@@ -92,25 +122,24 @@ function card(scene, { position, secrets, tintSide }, word) {
 function duetCounters(scene, { tokens, found }) {
   const beans = Array.from({ length: scene.tokens }, (_, index) => h(index < tokens ? "i" : "i.eaten"));
   return [
-    h(".counter", h(".pod", { "aria-hidden": true, "--beans": scene.tokens }, beans), h("small", `${tokens} of ${scene.tokens} turns left`)),
+    h(".counter", h(".pod", { "aria-hidden": true, "--beans": scene.tokens }, beans), h("small", `${tokens} ${tokens === 1 ? "turn" : "turns"} left`)),
     h(".counter", h("b", icon("Agent"), `${found} / ${scene.agents}`), h("small", "agents found")),
   ];
 }
 
 function classicCounters(scene, { left, clues }) {
   const team = (name) => h(".counter", h("b.team", { "data-kind": name }, icon(name), left[name]), h("small", `${name} left`));
-  return [team("Red"), team("Blue"), scene.solo && h(".counter", h("b", clues), h("small", "clues given"))];
+  return [team("Red"), team("Blue"), scene.solo && h(".counter", h("b", clues), h("small", `${clues === 1 ? "clue" : "clues"} given`))];
 }
 
 function legend(scene, { secrets, position }) {
-  if (!scene.duet) return ["Red", "Blue", "Civilian", "Assassin"].map((kind) => h("li", chip(kindName(kind), kind)));
+  const list = (...items) => h("ul.legend", { "aria-label": "Legend" }, items);
+  if (!scene.duet) return list(["Red", "Blue", "Civilian", "Assassin"].map((kind) => h("li", chip(kindName(kind), kind))));
   const both = secrets && scene.keys.B;
-  const token = (side, direction) =>
-    position.bystanders[side].length > 0 && h("li", bystanderToken(direction), `Bystander on ${scene.owners[side]} side`);
-  return [
-    h("li", !secrets ? "The key is hidden" : `Lower edge: ${scene.owners.A} side of the key`),
-    both && h("li", `Upper edge: ${scene.owners.B} side`),
-    token("B", "up"),
-    token("A", "down"),
-  ];
+  const marked = position.bystanders.A.length + position.bystanders.B.length > 0;
+  return list(
+    h("li", !secrets ? "The key is hidden" : both
+      ? `Lower edge: ${scene.owners.A} side. Upper: ${scene.owners.B}.`
+      : `Lower edge: ${scene.owners.A} side of the key. Upper: ${scene.owners.B}.`),
+    marked && h("li", bystanderToken("down"), "A bystander on the side it points to"));
 }

@@ -1,0 +1,35 @@
+// Dialogs. An open one has an entry in the history, so that Back closes it and stays on the screen.
+
+import { button, h } from "./dom.js";
+
+// The entry outlives its dialog, since taking it back would race with whatever the player does next.
+const onDialogEntry = () => Boolean(history.state?.dialog);
+let here = { spare: onDialogEntry(), screen: location.hash.split("?")[0] };
+
+addEventListener("popstate", () => {
+  const open = [...document.querySelectorAll("dialog[open]")];
+  const screen = location.hash.split("?")[0];
+  const wentNowhere = here.spare && !onDialogEntry() && here.screen === screen && !open.length;
+  here = { spare: onDialogEntry(), screen };
+  open.forEach((box) => box.close());
+  if (wentNowhere) history.back();
+});
+
+export function dialog(title, ...content) {
+  const close = h("button.round", { "aria-label": "Close", onclick: () => box.close() }, "×");
+  const box = h("dialog", { "aria-label": title, onclose: () => box.remove() }, h("header", h("h2", title), close), content);
+  document.querySelectorAll("dialog[open]").forEach((other) => other.close());
+  if (!onDialogEntry()) history.pushState({ dialog: true }, "");
+  here.spare = true;
+  document.body.append(box);
+  box.showModal();
+  return box;
+}
+
+export function confirmThen(question, label, action, { cost = "This cannot be undone.", refusal = "Keep it" } = {}) {
+  const agree = async () => {
+    box.close();
+    await action();
+  };
+  const box = dialog(question, h("p", cost), h(".buttons", button(label, agree, { look: ".danger" }), button(refusal, () => box.close())));
+}

@@ -1,0 +1,161 @@
+"""Controls stay put, and nothing that arrives by itself disturbs the player."""
+
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.browsing import (
+    LAPTOP,
+    PHONE,
+    SMALL_PHONE,
+    WIDE_FONTS,
+    button,
+    card,
+    deal,
+    out_of_sight,
+    resize,
+    scrolls_sideways,
+    show,
+)
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE])
+def test_sudden_death_moves_no_control_and_keeps_the_selection(page, keyed_site, model, size):
+    resize(page, size)
+    game = keyed_site.move(keyed_site.deal(tokens=1, first="B"), "advance")
+    show(page, keyed_site, game)
+    places = [page.locator(".confirm").bounding_box(), button(page, "Stop guessing").bounding_box()]
+    partner_may_answer = threading.Event()
+    model.always(lambda request: partner_may_answer.wait(60) and None)
+    # The player's own side says nothing of the partner's, so the record is asked.
+    stored = keyed_site.stored_game(game)
+    card(page, stored.words[stored.keys["B"].index("Bystander")]).click()
+    page.locator(".confirm").click()
+    expect(page.locator(".headline")).to_contain_text("Sudden death")
+    expect(page.locator(".progress")).to_contain_text("reading the board", timeout=60_000)
+    chosen = card(page, stored.agents_left("B")[0])
+    chosen.click()
+    partner_may_answer.set()
+
+    expect(button(page, "Let it guess")).to_be_enabled(timeout=60_000)
+    expect(chosen).to_have_attribute("aria-pressed", "true")
+    expect(chosen).to_be_focused()
+    assert page.locator(".confirm").bounding_box() == places[0]
+    let = button(page, "Let it guess").bounding_box()
+    assert all(let["x"] >= place["x"] + place["width"] for place in places)
+
+
+@pytest.mark.parametrize("size", [LAPTOP, SMALL_PHONE])
+def test_step_stays_put_and_a_keyless_spectator_sees_the_clues_that_lost(page, site, size):
+    resize(page, size)
+    show(page, site, site.deal(seat="spectator", table="teams"), paused=True)
+    step = button(page, "Step")
+    place = step.bounding_box()
+    step.click()
+    expect(page.locator(".caption .verdict")).to_be_visible()
+    expect(page.locator(".card .mark[data-look='lexicon']").first).to_contain_text("lexicon's")
+    expect(page.locator(".attempt", has_text="Runner-up").first).to_contain_text("should find")
+    for version in (2, 3):
+        assert step.bounding_box() == place and out_of_sight(page) == []
+        step.press("Enter")
+        page.locator(f".table[data-version='{version}']").wait_for()
+    expect(step).to_be_focused()
+
+
+def test_a_move_from_elsewhere_closes_no_explanation_and_takes_no_focus(page, site):
+    game = site.deal(seat="codemaster", table="teams")
+    while len(game["turns"]) < 2 or "clue" not in game["actions"]:
+        action, details = site.next_move(game)
+        game = site.move(game, action, **details)
+    show(page, site, game)
+    page.get_by_role("button", name="Show the gate's evidence").click()
+    attempt = page.locator(".attempt").first
+    attempt.focus()
+    place = attempt.bounding_box()
+    site.move(game, "clue", **site.next_move(game)[1])
+    expect(page.locator(".turn").nth(2)).to_contain_text("Guessed", timeout=60_000)
+    expect(attempt).to_be_focused()
+    assert attempt.bounding_box() == place
+
+
+def test_a_hidden_key_belongs_to_one_game_and_disables_nothing(page, site):
+    show(page, site, site.deal())
+    button(page, "Hide key").click()
+    page.reload()
+    button(page, "Hint").click()
+    page.locator(".suggestion").first.click()
+    button(page, "Test it").click()
+    expect(page.locator(".caption")).to_contain_text("Assassin risk", timeout=60_000)
+    expect(page.locator("main [data-kind]:not([data-kind=''])")).to_have_count(0)
+    button(page, "Pass").click()
+    button(page, "Pass the turn").click()
+    expect(page.locator(".log")).to_contain_text("Passed")
+    show(page, site, site.deal())
+    expect(page.locator(".card .edge[data-kind]")).to_have_count(25)
+
+
+def test_zero_is_a_clue_of_its_own(page, site):
+    game = show(page, site, site.deal(seat="codemaster", table="solo"))
+    page.get_by_label("Your clue").fill("zoology")
+    page.get_by_label("Number").select_option(label="0")
+    expect(page.locator(".legality")).to_contain_text("none of ours")
+    button(page, "Give clue").click()
+    expect(page.locator(".turn .number")).to_have_text("0")
+    assert site.stored_game(game).turns[0].none_of_ours
+
+
+def test_an_unreadable_clue_is_questioned_before_the_turn_is_spent(page, site):
+    game = show(page, site, site.deal(seat="codemaster", table="solo"))
+    page.get_by_label("Your clue").fill("Zbrodkow")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("ZBRODKOW")
+    button(page, "Think again").click()
+    expect(page.locator(".legality")).to_have_attribute("data-state", "doubtful")
+    assert site.scene(game)["turns"] == []
+    button(page, "Give clue").click()
+    button(page, "Give it anyway").click()
+    expect(page.locator(".turn .clue")).to_have_text("Zbrodkow", ignore_case=True)
+
+
+def test_a_wrong_number_of_beans_is_shown_even_when_folded_away(page, site):
+    page.goto(site.url)
+    page.get_by_text("Policy and rules").click()
+    page.get_by_label("Timer beans").fill("0")
+    page.get_by_text("Policy and rules").click()
+    button(page, "Deal the cards").click()
+    expect(page.locator(".problem")).to_contain_text("Timer beans")
+    expect(page.locator(".problem")).to_be_in_viewport()
+    expect(page.get_by_label("Timer beans")).to_be_focused()
+
+
+def test_a_new_duet_has_no_cap_whatever_an_older_page_remembered(page, site):
+    page.add_init_script("""localStorage['edamame.1.setup'] = '{"capped": true}'""")
+    assert site.scene(deal(page, site, "Duet"))["setup"]["capped"] is False
+
+
+def test_back_closes_a_dialog_and_a_closed_one_costs_no_extra_back(page, site):
+    deal(page, site, "Codemaster", "solo")
+    button(page, "How to play").click()
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.locator(".board")).to_be_visible()
+    button(page, "Share board").click()
+    expect(page.get_by_role("dialog")).to_contain_text("your own address")
+    page.keyboard.press("Escape")
+    page.evaluate("history.back()")
+    expect(button(page, "Deal the cards")).to_be_visible()
+
+
+def test_no_screen_scrolls_sideways_on_a_small_phone_with_wide_fonts(page, site):
+    resize(page, SMALL_PHONE)
+    page.add_init_script(WIDE_FONTS)
+    game = site.finish(site.deal(seat="spectator", tokens=30, seed="w" * 60))["id"]
+    for screen in ("", "advisor", "words", "games", f"game/{game}", f"replay/{game}"):
+        page.goto("about:blank")
+        page.goto(f"{site.url}/#/{screen}")
+        page.locator("main h1").wait_for()
+        assert not scrolls_sideways(page), screen
+    page.locator("#model").click()
+    page.locator("details").evaluate_all("all => all.forEach(e => e.open = true)")
+    assert not scrolls_sideways(page)

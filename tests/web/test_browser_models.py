@@ -1,0 +1,98 @@
+"""The model dialog, and models in a game, in a real Chromium."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from edamame.settings import Settings
+from tests.web.browsing import LAPTOP, button, resize, show
+from tests.web.serving import KEY
+
+
+def box(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_a_typed_key_is_kept_in_the_tab_only_on_request(page, site, model, keep):
+    page.goto(site.url)
+    page.get_by_role("button", name="Add a model").click()
+    box(page, "API key").fill(KEY)
+    box(page, "Server address").fill(model.url)
+    page.get_by_label("Keep it in this tab").set_checked(keep)
+    button(page, "List its models").click()
+    expect(page.locator("datalist option")).to_have_count(2, timeout=60_000)
+    box(page, "Primary model").fill("any-name")
+    button(page, "Save").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.locator("#model")).to_contain_text("any-name")
+
+    assert KEY not in json.dumps(page.context.storage_state())
+    assert (KEY in page.evaluate("JSON.stringify(sessionStorage)")) == keep
+    site.restart()
+    page.reload()
+    expect(page.locator("#model")).to_contain_text("any-name" if keep else "Key needed")
+
+
+def test_prices_stay_with_their_model_and_a_dropped_key_is_told(page, site, model):
+    resize(page, LAPTOP)
+    prices = {"big": {"input": 2, "output": 8}}
+    typed = {"base_url": model.url, "api_key": KEY, "primary_model": "big", "prices": prices}
+    site.http.put("/api/model", json=typed).raise_for_status()
+    page.goto(site.url)
+    page.get_by_role("button", name="big").click()
+    box(page, "Primary model").fill("small")
+    expect(box(page, "small, input price")).to_have_value("")
+    box(page, "small, input price").fill("1")
+    button(page, "Save").click()
+    expect(page.locator("dialog .problem")).to_contain_text("both prices of small")
+    page.locator("dialog .problem").click()  # which fails if anything lies over it
+    box(page, "small, output price").fill("0")
+    box(page, "Server address").fill(f"{model.url}/other")
+    expect(page.get_by_role("dialog")).to_contain_text(f"The key for {model.url} is dropped")
+    button(page, "Save").click()
+    expect(page.locator("#toast")).to_contain_text("was dropped")
+    saved = site.http.get("/api/status").json()["model"]["typed"]["prices"]
+    assert saved == {**prices, "small": {"input": 1, "output": 0}}
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_a_game_switches_to_a_model_added_in_mid_game(page, site, model, at_once):
+    show(page, site, site.deal(seat="spectator", table="solo"), paused=True)
+    page.locator("#model").click()
+    box(page, "Server address").fill(model.url)
+    page.get_by_label("take over from the lexicon").set_checked(at_once)
+    button(page, "Save").click()
+    if not at_once:
+        expect(page.locator("#model")).to_contain_text("Not in use")
+        button(page, "Change AI").click()
+        box(page, "AI policy").select_option("forecast")
+        button(page, "Use in this game").click()
+    expect(page.locator(".bar")).to_contain_text("forecast")
+    expect(page.locator("#model")).not_to_contain_text("Not in use")
+    button(page, "Step").click()
+    expect(page.locator(".bill")).to_contain_text(Settings.primary_model, timeout=60_000)
+
+
+def test_a_hung_request_can_be_skipped_and_its_cost_is_marked_as_estimated(page, keyed_site, model):
+    model.always("hang")
+    prices = {
+        name: {"input": 1, "output": 1} for name in (Settings.primary_model, Settings.backup_model)
+    }
+    keyed_site.http.put("/api/model", json={"prices": prices})
+    show(page, keyed_site, keyed_site.deal(seat="guesser", table="solo"))
+    button(page, "Skip the wait").click()
+    expect(page.locator(".log")).to_contain_text("you skipped the wait", timeout=30_000)
+    expect(page.locator(".bill p", has_text="Cost")).to_contain_text("estimated")
+    expect(button(page, "Hint")).to_be_enabled()
+
+
+def test_a_fault_gives_the_next_step_and_goes_when_the_settings_change(page, keyed_site, model):
+    model.always("unknown_model")
+    show(page, keyed_site, keyed_site.deal(seat="guesser", table="solo"))
+    expect(page.locator(".caption")).to_contain_text("Check the model's name", timeout=60_000)
+    page.locator("#model").click()
+    box(page, "Primary model").fill("another")
+    button(page, "Save").click()
+    expect(page.locator(".caption")).not_to_contain_text("Check the model's name")
