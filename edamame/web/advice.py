@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from fallback.errors import InputError
-from fallback.lexicon import Lexicon, barely_known, load_lexicon
+from fallback.lexicon import Lexicon, load_lexicon
 
 from ..agents import GuesserAgent
 from ..agents.lexical import LexicalPlayer
@@ -38,15 +38,13 @@ def lexicon_of(settings: Settings) -> Lexicon:
 
 
 def board_notes(words: Sequence[str], settings: Settings) -> list[str]:
-    unknown = barely_known(words, lexicon=lexicon_of(settings))
-    return [wording.barely_known_notice(unknown)] if unknown else []
+    return list(filter(None, [wording.barely_known_cards(words, lexicon_of(settings))]))
 
 
 def check(table: Table, clue: str) -> dict[str, Any]:
-    """Is the clue legal, and can the teammate read it? A model may know what the lexicon lacks."""
-    verdict, settings = _at_seat(table, "clue").check_clue(clue), table.settings
-    unread = verdict.legal and not wants_models(settings) and not lexicon_of(settings).knows(clue)
-    return {**asdict(verdict), "warning": wording.unreadable_clue_warning(clue) if unread else ""}
+    match = _at_seat(table, "clue")
+    verdict = match.check_clue(clue)
+    return {**asdict(verdict), "warning": match.clue_warning(clue) if verdict.legal else ""}
 
 
 def try_clue(table: Table, tried: Clue) -> dict[str, Any]:

@@ -171,7 +171,7 @@ class Table:
             ai = self._ai(progress)
             self._progress = progress if ai.connect else None
         try:
-            yield ai.agent("guesser", self._state.record.game.mode), traces
+            yield ai.agent("guesser"), traces
         finally:
             if ai.connect:
                 with self._lock:

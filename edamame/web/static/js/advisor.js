@@ -174,7 +174,7 @@ function advisorTable(edit) {
   rules.addEventListener("change", () => set({ rules: rules.value }));
   update();
   const element = h(".table.advisor",
-    h(".bar", h("h1", "Advisor", h("small", "Pick a marker, then the cards")),
+    h(".bar", h("h1", "Advisor", h("small", "Mark your cards")),
       h(".tools", button("Edit words", edit, { look: ".quiet" }), button("New board", clear, { look: ".quiet" }))),
     h(".play", h(".felt",
       h(".brushes", { role: "radiogroup", "aria-label": "Marker" },

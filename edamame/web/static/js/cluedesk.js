@@ -15,7 +15,7 @@ const NUMBERS = { [NONE_OF_OURS]: " 0 says that none of ours fit it.", 0: " ∞ 
 export class ClueDesk {
   /** What a test or hint has to show: {title, details, line, marks}. */
   advice = null;
-  #clue = textbox({ maxlength: 60, placeholder: "Your clue: one word", enterkeyhint: "send", "aria-label": "Your clue", "aria-describedby": "legality" });
+  #clue = textbox({ maxlength: 60, placeholder: "Your clue", enterkeyhint: "send", "aria-label": "Your clue", "aria-describedby": "legality" });
   #number = h("select", { "aria-label": "Number" });
   #say = h(".say");
   #slots = h(".slots");
@@ -50,7 +50,8 @@ export class ClueDesk {
   draw() {
     const { scene } = this.game;
     const off = !this.#mayClue;
-    const { state, text } = this.#verdict ?? { text: "" };
+    const { state, text } = this.#verdict ?? { text: this.#clue.value ? "" : "One word, and how many cards it points at." };
+    this.#slots.classList.toggle("thirds", !scene.duet);
     this.#clue.readOnly = off;
     this.#clue.ariaInvalid = state === "illegal";
     patch(this.#say, off ? waiting(scene) : say(h("p.legality", { id: "legality", role: "status", "data-state": state }, text)));

@@ -42,14 +42,14 @@ function guessing(game) {
     button("Stop guessing", () => game.move({ action: "stop" }), { off: !may("stop") }),
     button("Hint", () => game.showHint(), { off: !may("guess") }),
     scene.phase === "sudden death" && button("Let it guess", () => game.move({ action: "let" }), { off: !may("let"), "data-slot": 4 }),
-  ]);
+  ], scene.duet ? "" : ".thirds");
 }
 
 function guessPrompt({ scene, selected }) {
   const { confidence, calibrated, notice } = scene.partner_guess ?? {};
   const prompt = selected ? "Sure? A guess cannot be taken back." : "Pick a card, then confirm it.";
   const turn = scene.turns.at(-1);
-  const zero = scene.phase === "guess" && turn.number_text === "0" && "A clue for 0 points at cards to avoid. ";
+  const zero = scene.phase === "guess" && turn.none_of_ours && "A clue for 0 points at cards to avoid. ";
   return [
     scene.actions.includes("guess") && h("p", prompt),
     scene.phase === "guess" && h("small", zero, scene.guesses_left === null ? "Guess on for as long as you are right." : `Guesses left: ${scene.guesses_left}.`),
@@ -76,7 +76,7 @@ function spectating(game) {
     game.pause(true);
     return scene.thinking ? null : game.move({ action: "advance" });
   };
-  const note = h("small", "1st, 2nd and 3rd show what a listener who cannot see the key would guess.");
+  const note = h("small", "1st, 2nd, 3rd: what a listener would guess, blind to the key.");
   return controls("watch", game.paused && !scene.thinking ? say(h("p", "Paused."), note) : waiting(scene, note), [
     button(game.paused ? "Play" : "Pause", () => game.pause(!game.paused), { look: ".primary", "data-key": "pause" }),
     button("Step", step),

@@ -7,8 +7,8 @@ const SHOWN_GUESSES = 3;
 // Each listener's name on a card, and in full.
 const LISTENERS = {
   forecast: ["forecast", "The codemaster's forecast"],
-  literal: ["literal", "A literal listener"],
-  broad: ["broad", "A broad listener"],
+  literal: ["literal", "Literal listener"],
+  broad: ["broad", "Broad listener"],
   lexicon: ["lexicon", "The lexicon"],
 };
 const VERDICTS = { accept: "Accepted", shorten: "Shortened", reject: "Rejected" };
@@ -64,9 +64,9 @@ export function verdictLine(trace, index, secrets) {
 
 export function marksLegend(trace, index) {
   return h("ul.legend", { "aria-label": "Legend" },
-    h("li", markBadge(targetMark), "Meant by the clue"),
+    h("li", markBadge(targetMark), "Meant"),
     listeners(trace.attempts[index]).map(({ look, name }) =>
-      h("li", markBadge({ look, text: "1st" }), look === "forecast" ? name : `${name} would guess it first`)));
+      h("li", markBadge({ look, text: "1st" }), look === "forecast" ? name : `${name}'s guess`)));
 }
 
 /** Every proposal of one clue. The `chosen` one is open; `choose` opens another. */

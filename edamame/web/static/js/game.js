@@ -32,6 +32,7 @@ class Game {
     this.paused = pausedGame.get() === scene.id;
     this.keyHidden = hiddenGame.get() === scene.id;
     this.table = new Table((word, event) => this.#pick(word, event), (index) => (this.watching && index !== null ? this.pause(true) : this.draw()));
+    this.table.element.classList.toggle("onlooker", scene.setup.seat === "spectator");
     this.table.unfolded = scene.setup.seat === "spectator" && !scene.outcome;
     this.table.element.addEventListener("keydown", (event) => event.key === "Escape" && this.#cancel());
     server.addEventListener("change", () => this.draw(), { signal });

@@ -4,7 +4,7 @@ import { chip } from "./board.js";
 import { h, plural, warnings } from "./dom.js";
 import { attemptList, guesserNotes, meant } from "./evidence.js";
 
-export const clueNumber = (turn) => turn.number_text ?? (turn.number > 0 ? turn.number : "∞");
+export const clueNumber = (turn) => (turn.number_text === "unlimited" ? "∞" : turn.number_text);
 
 /** `view` has: secrets, guessesHidden (an index), isOpen(), attemptOf(), inspect(), close() and kindOf(). */
 export function logEntries(turns, view) {
@@ -32,7 +32,7 @@ function entry(turn, index, view) {
     open && evidence && attemptList(evidence, view.attemptOf(index), (attempt) => view.inspect(index, attempt), kindOf),
     guessed && turn.guesses.length > 0 && h(".line", h("small", "Guessed"), h("span.chips", turn.guesses.map(({ word, kind }) => chip(word, kind)))),
     open && guesser && guesserNotes(guesser, kindOf),
-    guessed && turn.remarks?.map((remark) => h("p.remark", remark)),
+    guessed && turn.remarks.map((remark) => h("p.remark", remark)),
     warnings(turn.notices));
 }
 
@@ -53,9 +53,8 @@ export function bill({ models, cost }) {
 
 /** A turn's news in words, for a screen reader: all of it, or what `before` lacked. */
 export function spoken(turn, before) {
-  const number = clueNumber(turn);
-  const clue = !before && turn.clue && `${turn.giver}: ${turn.clue}, ${number === "∞" ? "unlimited" : number}.`;
-  const fresh = (name) => (turn[name] ?? []).slice(before?.[name]?.length ?? 0);
+  const clue = !before && turn.clue && `${turn.giver}: ${turn.clue}, ${turn.number_text}.`;
+  const fresh = (name) => turn[name].slice(before?.[name].length ?? 0);
   const guesses = fresh("guesses").map(({ word, kind }) => `${turn.guesser} guessed ${word}: ${kind}.`);
   return [clue, ...guesses, ...fresh("remarks"), ...fresh("notices")].filter(Boolean).join(" ");
 }

@@ -21,9 +21,10 @@ export function openModelDialog() {
   if (!server.status) return;
   const { model } = server.status;
   const { game } = server;
-  const roles = model.roles.map((role) => roleFields(role, model, () => typedServers()));
-  const prices = priceTable(model.typed.prices, () => roles.map((role) => role.modelName()));
   const keep = checkbox(Boolean(keptKeys.get()));
+  const keepTick = tick("Keep it in this tab too, like any key below, to outlast a server restart", keep);
+  const roles = model.roles.map((role, index) => roleFields(role, model, () => typedServers(), index === 0 && keepTick));
+  const prices = priceTable(model.typed.prices, () => roles.map((role) => role.modelName()));
   const switchOver = game?.scene.policy === "offline" && checkbox(true);
   const typedServers = () => Object.assign({}, ...roles.map((role) => role.server()));
 
@@ -52,10 +53,9 @@ export function openModelDialog() {
   }
 
   const editor = form(".stack", save, [
+    switchOver && tick("Let the model take over from the lexicon in this game", switchOver),
     roles.map((role) => role.element),
     prices.element,
-    tick("Keep it in this tab too, so that a typed key outlasts a server restart", keep),
-    switchOver && tick("Let the model take over from the lexicon in this game", switchOver),
   ], [
     h("button.primary", { type: "submit" }, "Save"),
     ["typed", "lost"].includes(model.source) && button("Forget keys and addresses", forget),
@@ -68,7 +68,7 @@ export function openModelDialog() {
   const box = dialog("Your model", model.problem && h("p.notice.warning", model.problem), h("p.notice", SOURCES[model.source](model)), editor);
 }
 
-function roleFields(role, model, typedServers) {
+function roleFields(role, model, typedServers, underKey) {
   const { title, job, follows } = ROLES[role.name];
   const [nameSetting, optionsSetting] = [`${role.name}_model`, `${role.name}_options`];
   const label = (text) => (follows ? `${title}'s ${text}` : text[0].toUpperCase() + text.slice(1));
@@ -106,6 +106,7 @@ function roleFields(role, model, typedServers) {
       field(label("server address"), address, "Any server that speaks OpenAI's API."),
       field(label("API key"), key, "Sent only to that address. A local server needs none.")),
     dropped,
+    underKey,
     h(".buttons", button(follows ? `List the ${role.name}'s models` : "List its models", listModels), listed),
   ];
   const optionsField = field(label("request options"), options, "A JSON object that is merged into each request. null removes a parameter.");

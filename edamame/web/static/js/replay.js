@@ -7,6 +7,8 @@ import { gather } from "./evidence.js";
 import { spoken } from "./log.js";
 import { Table } from "./table.js";
 
+const unplayed = (turn) => ({ ...turn, guesses: [], remarks: [] });
+
 export async function replayScreen({ parts: [id, index], query, signal }) {
   const scene = await api("GET", index ? `/replays/${id}/${index}` : `/games/${id}/replay`);
   const steps = [
@@ -26,7 +28,7 @@ export async function replayScreen({ parts: [id, index], query, signal }) {
     const turn = scene.turns[at];
     table.inspected = null;
     draw(true);
-    announce(!turn ? scene.outcome.detail : guessed ? spoken(turn, { ...turn, guesses: [] }) : spoken({ ...turn, guesses: [] }));
+    announce(!turn ? scene.outcome.detail : guessed ? spoken(turn, unplayed(turn)) : spoken(unplayed(turn)));
   }
 
   function inspected(at) {
@@ -63,6 +65,7 @@ export async function replayScreen({ parts: [id, index], query, signal }) {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (by && !event.altKey && !event.target.closest("input, .board, dialog")) go(step + by);
   }, { signal });
+  table.element.classList.add("onlooker");
   redraw(table.dock, controls("replay", slider, [back, next], ".halves"));
   redraw(table.tools, h("a.button.quiet", { href: index ? `#/file/${id}` : "#/games" }, index ? "This file's games" : "Saved games"));
   go(Math.trunc(query.get("step")) || 0);

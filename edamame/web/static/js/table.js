@@ -140,6 +140,6 @@ function legend(scene, { secrets, position }) {
   return list(
     h("li", !secrets ? "The key is hidden" : both
       ? `Lower edge: ${scene.owners.A} side. Upper: ${scene.owners.B}.`
-      : `Lower edge: ${scene.owners.A} side of the key. Upper: ${scene.owners.B}.`),
+      : `Lower edge: ${scene.owners.A} side of the key`),
     marked && h("li", bystanderToken("down"), "A bystander on the side it points to"));
 }
