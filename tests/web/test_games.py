@@ -62,10 +62,10 @@ def test_a_finished_game_downloads_as_a_record(site):
 def test_a_move_that_cannot_be_saved_is_not_made(site, monkeypatch):
     game = site.deal(seat="codemaster", table="solo")
 
-    def full(*_):
+    def full(*_, **__):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(files, "_replace", full)
+    monkeypatch.setattr(files, "write_atomically", full)
     assert "No space left" in site.send(game, "clue", clue="ocean", number=1).json()["error"]
     assert site.scene(game) == game
 
