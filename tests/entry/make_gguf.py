@@ -12,7 +12,7 @@ import gguf
 import ml_dtypes  # noqa: F401 (teaches numpy the bfloat16 of the weights)
 import numpy as np
 from huggingface_hub import snapshot_download
-from safetensors.numpy import load_file
+from safetensors import safe_open
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
@@ -51,15 +51,16 @@ def interleave_halves(rows, heads):
     return rows.reshape(heads, 2, -1, rows.shape[1]).swapaxes(1, 2).reshape(rows.shape)
 
 
-def write_tensors(writer, tensors, config):
+def write_tensors(writer, tensors, config, bits):
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    for name, tensor in tensors.items():
-        tensor, kind = tensor.astype(np.float32), None
+    kinds = gguf.GGMLQuantizationType
+    for name in tensors.keys():  # noqa: SIM118 (it is not a dict)
+        tensor, kind = tensors.get_tensor(name).astype(np.float32), None
         if (projection := name.split(".")[-2]) in heads:
             tensor = interleave_halves(tensor, heads[projection])
         if tensor.ndim == 2:
-            kind = gguf.GGMLQuantizationType.Q8_0
+            kind = kinds.Q4_0 if bits == 4 and "embed" not in name else kinds.Q8_0
             tensor = gguf.quantize(tensor, kind)
         writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), tensor, raw_dtype=kind)
 
@@ -68,15 +69,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("out", type=Path)
     parser.add_argument("--model", default=MODEL, help="a SmolLM2 model's name on Hugging Face")
+    parser.add_argument("--bits", type=int, choices=[4, 8], default=8, help="for each weight")
     arguments = parser.parse_args()
     wanted = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
     folder = Path(snapshot_download(arguments.model, allow_patterns=wanted))
     config, tokenizer, chat = (json.loads((folder / name).read_bytes()) for name in wanted[:3])
 
-    writer = gguf.GGUFWriter(arguments.out, "llama")
+    writer = gguf.GGUFWriter(arguments.out, "llama", use_temp_file=True)
     write_sizes(writer, config)
     write_tokenizer(writer, tokenizer, chat["chat_template"])
-    write_tensors(writer, load_file(folder / wanted[3]), config)
+    with safe_open(folder / wanted[3], "numpy") as tensors:
+        write_tensors(writer, tensors, config, arguments.bits)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import openai
 import pytest
 
 from edamame.entry.doctor import run_doctor
@@ -207,7 +208,9 @@ def test_the_environments_headers_go_only_where_its_key_goes(server, monkeypatch
     server.always("bad_key", model="big")
     with StandInServer() as other:
         clue(server, backup_base_url=other.url, backup_api_key=KEY, backup_timeout=15)
-    assert sent(server, "big")[0].headers["x-team"] == "exported"
+    assert sent(server, "big")[0].headers["openai-organization"] == "exported-org"
+    if "X-Team" in openai.OpenAI().default_headers:  # an old SDK reads no such variable
+        assert sent(server, "big")[0].headers["x-team"] == "exported"
     assert other.requests[0].key == KEY and "exported" not in str(other.requests[0].headers)
 
 
