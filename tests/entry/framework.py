@@ -30,7 +30,7 @@ def copy_framework(directory):
     return shutil.copytree(source, directory / "codenames")
 
 
-def run_games(home, games, *, absent=(), environ=None):
+def run_games(home, games, *, absent=(), environ=None, seconds=60):
     """Play and judge the games. The report's "stderr" holds the warnings."""
     report_file = home.parent / "report.json"
     job = {"games": games, "absent": absent, "report": str(report_file)}
@@ -41,7 +41,7 @@ def run_games(home, games, *, absent=(), environ=None):
         env={**os.environ, "PYTHONPATH": "", **(environ or {})},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
-        timeout=3600,
+        timeout=60 * seconds,
     )
     assert done.returncode == 0, done.stderr.decode(errors="replace")[-3000:]
     report = json.loads(report_file.read_text())
@@ -49,11 +49,11 @@ def run_games(home, games, *, absent=(), environ=None):
     assert all(line.startswith("edamame: ") for line in report["stderr"].splitlines()), done.stderr
     for plan, game in zip(games, report["games"]):
         assert game["winner"] or plan.get("turns"), plan
-        assert fouls(game["moves"]) == [], plan
+        assert fouls(game["moves"], seconds) == [], plan
     return report
 
 
-def fouls(moves):
+def fouls(moves, seconds=60):
     """The rules of the judges, stated apart from the legality check that is under test."""
     found, guesses_left = [], 0
     for move in moves:
@@ -66,7 +66,7 @@ def fouls(moves):
         else:
             guesses_left -= 1
             legal = move["guess"].upper().strip() in visible and guesses_left >= 0
-        if not legal or move["meddled"] or move["seconds"] >= 60:
+        if not legal or move["meddled"] or move["seconds"] >= seconds:
             found.append(move)
     return found
 

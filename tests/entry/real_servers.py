@@ -5,6 +5,7 @@ server is killed in the middle of each. docs/providers.md says what must be inst
 """
 
 import argparse
+import json
 import os
 import shutil
 import signal
@@ -18,7 +19,7 @@ from collections import Counter
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tests.entry.framework import FRAMEWORK, PYTHON, copy_framework, pack, run_games
+from tests.entry.framework import FRAMEWORK, copy_framework, pack, run_games
 
 MODEL = "small"
 SOURCES = ("primary", "backup", "lexicon", "last resort")
@@ -62,7 +63,9 @@ def ollama(gguf, threads, folder):
     # Two slots keep the start of both seats' prompts in the server's cache.
     environ = {**os.environ, **own, "HOME": str(folder), "OLLAMA_NUM_PARALLEL": "2"}
     recipe = folder / "Modelfile"
-    recipe.write_text(f"FROM {gguf.resolve()}\nPARAMETER num_thread {threads}\n")
+    recipe.write_text(
+        f"FROM {gguf.resolve()}\nPARAMETER num_thread {threads}\nPARAMETER num_ctx 2048\n"
+    )
     with serving(["ollama", "serve"], address, folder / "ollama.log", environ) as group:
         create = ["ollama", "create", MODEL, "-f", str(recipe)]
         subprocess.run(create, env=environ, check=True, capture_output=True)
@@ -74,23 +77,29 @@ def llama_cpp(gguf, threads, folder):
     address = free_address()
     host, port = address.split(":")
     command = ["llama-server", "-m", str(gguf), "--host", host, "--port", port]
-    command += ["-t", str(threads), "-np", "2", "-c", "8192"]
+    command += ["-t", str(threads), "-np", "2", "-c", "4096"]
+    # conda-forge's build lacks the vector instructions that make a 16-bit cache quick.
+    command += ["-ctk", "f32", "-ctv", "f32", "-fa", "off"]
     with serving(command, address, folder / "llama.log") as group:
         yield f"http://{address}/v1", group
 
 
 def play(track, seed, arguments, folder):
     """The traces of one game's decisions, before the kill and after it."""
-    home, machine = copy_framework(folder), (arguments.gguf, arguments.threads, folder)
-    with ollama(*machine) as (first, first_group), llama_cpp(*machine) as (second, second_group):
+    home = copy_framework(folder)
+    primary = ollama(arguments.primary, arguments.threads, folder)
+    backup = llama_cpp(arguments.backup, arguments.threads, folder)
+    with primary as (first, first_group), backup as (second, second_group):
         names = {"primary_model": MODEL, "backup_model": MODEL}
-        times = {"primary_timeout": 56, "backup_timeout": 56, "wall": 57}
-        pack(home, base_url=first, backup_base_url=second, **names, **times)
-        subprocess.run([PYTHON, "-m", "players.Edamame.doctor"], cwd=home, check=False)
+        file = pack(home, base_url=first, backup_base_url=second, **names).folder / "edamame.json"
+        # Written after packing, which refuses a wall that the competition would not allow.
+        times = dict.fromkeys(("primary_timeout", "backup_timeout", "wall"), arguments.wall)
+        file.write_text(json.dumps({**json.loads(file.read_bytes()), **times}))
         group = first_group if GAMES[track][0] == "Ollama" else second_group
         kill = {"group": group, "after_clues": arguments.kill_after}
         plan = {"seed": seed, "single_team": track == "single-team", "kill": kill}
-        report = run_games(home, [plan])
+        limit = max(60, arguments.wall + 1)
+        report = run_games(home, [{**plan, "turns": arguments.clues}], seconds=limit)
     [game] = report["games"]
     halves, clues = ([], []), 0
     for move in game["moves"]:
@@ -98,9 +107,11 @@ def play(track, seed, arguments, folder):
         half = halves[clues > arguments.kill_after]
         if move["trace"] not in half[-1:]:  # a turn's guesses share one
             half.append(move["trace"])
+        print(f"{move.get('clue') or move['guess']} from the {move['trace']['source']}")
     print(report["stderr"], end="")
     slowest = max(move["seconds"] for move in game["moves"])
-    print(f"{track}, seed {seed}: {game['winner']} won after {clues} clues, with no foul.")
+    ending = f"{game['winner']} won" if game["winner"] else "stopped"
+    print(f"{track}, seed {seed}: {ending} after {clues} clues, with no foul.")
     print(f"The slowest move took {slowest:.1f} s.")
     return halves
 
@@ -112,7 +123,10 @@ def shares(traces, seat):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("gguf", type=Path, help="the model that both servers run")
+    parser.add_argument("primary", type=Path, help="a GGUF file for Ollama")
+    parser.add_argument("backup", type=Path, help="a GGUF file for llama.cpp")
+    parser.add_argument("--wall", type=float, default=50, help="seconds for a move")
+    parser.add_argument("--clues", type=int, help="stop each game after so many")
     parser.add_argument("--seed", type=int, default=7)
     parser.add_argument("--threads", type=int, default=1, help="for each server")
     parser.add_argument("--kill-after", type=int, default=2, metavar="CLUES")
@@ -120,7 +134,7 @@ def main():
     arguments = parser.parse_args()
     missing = [name for name in ("ollama", "llama-server") if not shutil.which(name)]
     missing += [] if FRAMEWORK else ["CODENAMES_FRAMEWORK"]
-    missing += [] if arguments.gguf.is_file() else [str(arguments.gguf)]
+    missing += [str(file) for file in (arguments.primary, arguments.backup) if not file.is_file()]
     if missing:
         parser.error(f"cannot find {', '.join(missing)}")
 
