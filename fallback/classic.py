@@ -56,6 +56,8 @@ class ClassicScorer:
 
 def similarities(evidence: Evidence) -> Floats:
     """The mean of the tables' cosines, which is the cosine of their vectors laid end to end."""
+    if not evidence.cosines:
+        raise InputError("the classic scorer needs a source of vectors, and notes are links alone")
     return np.asarray(sum(evidence.cosines.values()) / len(evidence.cosines), np.float32)
 
 

@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .store import Floats
+from .weights import Weights
+
+__all__ = ["Evidence", "Indexes", "Links", "Weights"]
 
 # A cosine counts at its table's weight up to here, and at the weight of `.excess` beyond.
 _KNEE = 0.2
 
 Indexes = NDArray[np.intp]
-Weights = Mapping[str, float]
 
 
 class Links(NamedTuple):
@@ -36,10 +38,7 @@ class Evidence:
     traits: Mapping[str, Floats]
     links: Links
     link_kinds: tuple[str, ...]
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return next(iter(self.cosines.values())).shape
+    shape: tuple[int, int]
 
     @property
     def features(self) -> list[str]:
@@ -63,6 +62,16 @@ class Evidence:
             np.add.at(total.reshape(-1), card * self.shape[1] + clue, per_kind[kind] * strength)
         return total
 
+    def stacked(self) -> Floats:
+        """Every feature by card and clue, in the order of `features`."""
+        near = [np.minimum(cosines, _KNEE) for cosines in self.cosines.values()]
+        excesses = [cosines - part for cosines, part in zip(self.cosines.values(), near)]
+        traits = [np.broadcast_to(trait[:, None], self.shape) for trait in self.traits.values()]
+        links = np.zeros((len(self.link_kinds), *self.shape), np.float32)
+        card, clue, kind, strength = self.links
+        np.add.at(links, (kind, card, clue), strength)
+        return np.stack([*near, *excesses, *traits, *links], axis=-1)
+
     def for_clues(self, columns: Indexes) -> Evidence:
         """The evidence on some of the clues, each named once."""
         places = np.full(self.shape[1], -1)
@@ -71,6 +80,7 @@ class Evidence:
         card, clue, kind, strength = self.links
         return replace(
             self,
+            shape=(self.shape[0], len(columns)),
             cosines={table: cosines[:, columns] for table, cosines in self.cosines.items()},
             links=Links(card[kept], places[clue[kept]], kind[kept], strength[kept]),
         )

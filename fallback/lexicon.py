@@ -11,21 +11,20 @@ from pathlib import Path
 from typing import Any
 
 from .errors import LexiconError
-from .evidence import Evidence, Weights
+from .evidence import Evidence
+from .notes import MOST_AT_START, parse_notes
 from .store import Arrays, read_store
 from .tables import LinkTable, VectorTable
+from .teaching import SOURCE as NOTES
+from .teaching import teach
 from .vocabulary import Vocabulary
+from .weights import Weights, source_of, weights_key
 
-__all__ = ["BUNDLED", "Lexicon", "LexiconError", "load_lexicon", "source_of", "weights_key"]
+__all__ = ["BUNDLED", "Lexicon", "LexiconError", "barely_known", "familiarity", "load_lexicon"]
 
 BUNDLED = Path(__file__).parent / "data" / "english.lexicon"
 
 _loading = threading.Lock()
-
-
-def weights_key(sources: Iterable[str]) -> str:
-    """The name under which a file keeps the weights fitted for these sources together."""
-    return "+".join(sorted(sources))
 
 
 class Lexicon:
@@ -35,6 +34,7 @@ class Lexicon:
     """
 
     def __init__(self, header: Mapping[str, Any], arrays: Arrays) -> None:
+        self.header, self.arrays = header, arrays
         self.vocabulary = Vocabulary(arrays)
         self.is_name = arrays["is_name"]
         self.clues = self.vocabulary.words[: len(self.is_name)]
@@ -44,10 +44,7 @@ class Lexicon:
         self._links = LinkTable(arrays, len(self.clues))
         self._link_kinds = tuple(header["links"])
         self._weights: Mapping[str, Weights] = header["weights"]
-
-    @property
-    def sources(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(source_of, self.tables)))
+        self.sources = tuple(dict.fromkeys(map(source_of, (*self.tables, *self._link_kinds))))
 
     @property
     def weights(self) -> Weights:
@@ -68,6 +65,7 @@ class Lexicon:
         if not sources:
             raise LexiconError("a lexicon needs at least one source")
         narrowed = copy.copy(self)
+        narrowed.sources = tuple(source for source in self.sources if source in sources)
         narrowed.tables = {
             name: table for name, table in self.tables.items() if source_of(name) in sources
         }
@@ -76,6 +74,11 @@ class Lexicon:
     def without(self, *sources: str) -> Lexicon:
         self._require(sources)
         return self.only(*(source for source in self.sources if source not in sources))
+
+    def taught(self, notes: str, origin: str = "the notes") -> Lexicon:
+        """A lexicon that also knows this text of word notes. `origin` names the text in errors."""
+        with _loading:
+            return _taught(self, notes, origin)
 
     def evidence(self, words: Sequence[str], clues: Sequence[str] | None = None) -> Evidence:
         """The features of each word as a card for each clue, by default the whole clue list."""
@@ -88,17 +91,14 @@ class Lexicon:
             cosines = {name: t.cosines(cards, entries) for name, t in self.tables.items()}
             links = self._links.between(cards, entries)
         traits = {f"{name}.hubness": table.hubness(cards) for name, table in self.tables.items()}
-        return Evidence(cosines, traits, links, self._link_kinds)
+        shape = len(cards), len(self.clues if clues is None else clues)
+        return Evidence(cosines, traits, links, self._link_kinds, shape)
 
     def _require(self, sources: Iterable[str]) -> None:
         for source in sources:
             if source not in self.sources:
                 known = ", ".join(self.sources)
                 raise LexiconError(f"the lexicon has no source {source!r}; it has {known}")
-
-
-def source_of(feature: str) -> str:
-    return feature.partition(".")[0]
 
 
 def load_lexicon(path: str | os.PathLike[str] | None = None) -> Lexicon:
@@ -116,6 +116,12 @@ def barely_known(words: Iterable[str], *, lexicon: Lexicon | None = None) -> lis
     """The words, as given, whose meaning the lexicon can only guess."""
     lexicon = lexicon or load_lexicon()
     return [word for word in dict.fromkeys(words) if not lexicon.knows(word)]
+
+
+@lru_cache(maxsize=2)
+def _taught(lexicon: Lexicon, text: str, origin: str) -> Lexicon:
+    notes = parse_notes(text, origin, MOST_AT_START)
+    return Lexicon(*teach(lexicon.header, lexicon.arrays, notes)).only(*lexicon.sources, NOTES)
 
 
 @lru_cache(maxsize=4)

@@ -15,6 +15,9 @@ from typing import NamedTuple
 from .errors import LexiconError
 from .vocabulary import spelling
 
+# More would hold up the first move. `edamame teach` builds any number into a lexicon file.
+MOST_AT_START = 2000
+
 _VERSION = 1
 _VERSION_LINE = re.compile(r"#\s*edamame-notes (\d{1,9})\b")
 _LONGEST_LINE = 2000
@@ -29,7 +32,7 @@ class Note(NamedTuple):
     clue_for: tuple[str, ...]
 
 
-def parse_notes(text: str, origin: str) -> list[Note]:
+def parse_notes(text: str, origin: str, limit: int | None = None) -> list[Note]:
     """Every note in a text. `origin` names the text in errors."""
     notes = []
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
@@ -38,6 +41,8 @@ def parse_notes(text: str, origin: str) -> list[Note]:
                 raise ValueError(f"version {stated[1]} is newer than {_VERSION}: upgrade Edamame")
             if spelling(line) and not line.startswith("#"):
                 notes.append(_note(line))
+            if limit and len(notes) > limit:
+                raise ValueError(f"more than {limit:,} notes; `edamame teach` takes any number")
         except ValueError as error:
             raise LexiconError(f"{origin}, line {number}: {error}") from None
     if not notes:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from .errors import LexiconError
 
 _FORMAT = "edamame-lexicon"
-_VERSION = 1
+_VERSION = 2
 
 Arrays = Mapping[str, NDArray[Any]]
 Floats = NDArray[np.float32]

@@ -22,10 +22,12 @@ _ENDINGS = (
 )
 
 # Familiarity: the least that counts as knowledge, and what it is for each kind of entry.
-_KNOWN = 0.5
+KNOWN = 0.5
 _UNRATED_ROW = 0.8
-_BORROWED = 0.35
+BORROWED = 0.35
 _READ_FROM_SPELLING = 0.1
+# A phrase with no entry may mean more than its words do.
+_SHARE_KNOWN_OF_A_PHRASE = 0.7
 
 
 class Entry(NamedTuple):
@@ -36,7 +38,7 @@ class Entry(NamedTuple):
 
     @property
     def known(self) -> bool:
-        return self.familiarity >= _KNOWN
+        return self.familiarity >= KNOWN
 
 
 def spelling(text: str) -> str:
@@ -51,12 +53,22 @@ class Vocabulary:
     def __init__(self, arrays: Arrays) -> None:
         self.words = unpack_text(arrays["words"]).split("\n")
         self.commonness = arrays["commonness"]
-        self.familiarity = arrays.get("familiarity", np.full(len(self.words), _UNRATED_ROW))
+        unrated = np.full(len(self.words), _UNRATED_ROW, np.float16)
+        self.familiarity = arrays.get("familiarity", unrated)
         self._rows = {word: row for row, word in enumerate(self.words)}
         # Rare words are seldom asked for, so scanning them beats the memory of an index.
         self._rare_words = b"\n" + arrays["rare_words"].tobytes() + b"\n"
         self._rare_rows = arrays["rare_rows"]
         self.entry = lru_cache(maxsize=4096)(self._entry)
+
+    def row(self, word: str) -> int | None:
+        """The row of a word that has one of its own, spelled as the lexicon spells it."""
+        return self._rows.get(word)
+
+    def rare_words(self) -> dict[str, list[int]]:
+        """The rows that each rare word borrows."""
+        pairs = list(zip(self._rare_words.decode().split("\n")[1:], self._rare_rows.tolist()))
+        return dict(reversed(pairs))
 
     def correction(self, text: str) -> str | None:
         """The commonest word that is one slip of the keyboard away, if any."""
@@ -71,19 +83,24 @@ class Vocabulary:
         parts = word.split()[:_MOST_PARTS]
         if not parts:
             return Entry((), 0.0)
-        rows = self._look_up(word) or self._look_up(word.replace(" ", ""))
+        spellings = dict.fromkeys((word, word.replace(" ", ""), word.removeprefix("the ")))
+        rows = next(filter(None, map(self._look_up, spellings)), ())
         if rows:
-            return Entry(rows, self.familiarity.item(rows[0]) if len(rows) == 1 else _BORROWED)
+            return Entry(rows, self.familiarity.item(rows[0]) if len(rows) == 1 else BORROWED)
         if len(parts) == 1:
             rows = self._guess(word[:_LONGEST_WORD])
             return Entry(rows, _READ_FROM_SPELLING if rows else 0.0)
         entries = [self.entry(part) for part in parts if part not in ("the", "of", "a", "and")]
         rows = tuple(row for entry in entries for row in entry.rows)
-        return Entry(rows, min((entry.familiarity for entry in entries), default=0.0))
+        least = min((entry.familiarity for entry in entries), default=0.0)
+        return Entry(rows, least * (_SHARE_KNOWN_OF_A_PHRASE if len(entries) > 1 else 1))
 
     def _look_up(self, word: str) -> tuple[int, ...]:
         if word in self._rows:
             return (self._rows[word],)
+        singular = self._rows.get(word.removesuffix("s"))
+        if singular is not None and self.familiarity[singular] == 1:
+            return (singular,)
         place = self._rare_words.find(f"\n{word}\n".encode())
         if place >= 0:
             rows = self._rare_rows[self._rare_words.count(b"\n", 0, place)]

@@ -15,8 +15,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 MANUAL = "\n".join(PAGES.values())
 PUBLIC = {
-    "fallback": "ClassicScorer ClueCheck InputError LexiconError Suggestion check_clue listen"
-    " load_lexicon suggest",
+    "fallback": "ClassicScorer ClueCheck InputError LexiconError Suggestion barely_known"
+    " check_clue familiarity listen load_lexicon suggest",
     "edamame.competition": "Codemaster Guesser",
     "edamame.gates": "ClueLimits Decision Proposal allow forecast_gate reject simulate_gate",
     "edamame.testing": "Delayed FAULTS Received Response StandInPlayer StandInServer",

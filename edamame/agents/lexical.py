@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from fallback.lexicon import Lexicon, load_lexicon
+from fallback.lexicon import Lexicon
 from fallback.listener import listen, readings
 from fallback.odds import Reading
 from fallback.search import SearchOptions, Suggestion, card_ease, search
@@ -20,6 +20,7 @@ from ..strategy.guessing import gain_from_guess, guess_limit, has_usable_number
 from ..strategy.sudden_death import corrected, corrections
 from ..strategy.value import doubt_about_partner, stakes_for
 from ..trace import NEAR_TIE, Attempt, Decision, Pick, Proposal, Ranking
+from .custom import lexicon_of
 
 SHOWN_GUESSES = 6
 
@@ -32,7 +33,7 @@ class LexicalPlayer:
     def __init__(self, settings: Settings, lexicon: Lexicon | None = None) -> None:
         self._settings = settings
         self.tuning = settings.tuning
-        self._lexicon = lexicon or load_lexicon(settings.lexicon)
+        self._lexicon = lexicon or lexicon_of(settings)
         _warm_up(self._lexicon)
 
     def listen(self, clue: str, words: Sequence[str]) -> Mapping[str, float]:

@@ -67,6 +67,6 @@ def classic_scorer(assignments: Iterable[str]) -> ClassicScorer:
 
 def chosen_lexicon(path: str | None) -> Lexicon:
     """The flag's lexicon, else the one that the agents are set to use."""
-    from fallback.lexicon import load_lexicon
+    from ..agents.custom import lexicon_of
 
-    return load_lexicon(path or load_settings().lexicon)
+    return lexicon_of(load_settings(), path)

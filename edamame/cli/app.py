@@ -24,6 +24,7 @@ from .replay import replay
 from .report import report
 from .serve import serve
 from .suggest import suggest
+from .teach import teach
 from .terminal import error_console, plain
 
 BAD_INPUT = 2
@@ -70,7 +71,11 @@ def _start(
         typer.echo(context.get_help())
 
 
-for _command in (play, serve, suggest, new, pack, doctor, comply, arena, report, replay, backtest):
+_PLAYING = (play, serve, suggest, teach)
+_ENTERING = (new, pack, doctor, comply)
+_MEASURING = (arena, report, replay, backtest)
+
+for _command in (*_PLAYING, *_ENTERING, *_MEASURING):
     app.command(cls=_Command)(_command)
 
 

@@ -123,15 +123,15 @@ def _numbers(version: str) -> list[int]:
 
 def _lexicon(settings: Settings) -> Finding:
     try:
-        from fallback.lexicon import load_lexicon
         from fallback.search import search
 
-        lexicon = load_lexicon(settings.lexicon)
-        best = search(_BOARD, solo_stakes(len(_BOARD.own), len(_BOARD.opponent)), lexicon=lexicon)[
-            0
-        ]
+        from ..agents.custom import lexicon_of
+
+        lexicon = lexicon_of(settings)
+        stakes = solo_stakes(len(_BOARD.own), len(_BOARD.opponent))
+        best = search(_BOARD, stakes, lexicon=lexicon)[0]
     except Exception as error:
-        fix = "Correct the lexicon setting." if settings.lexicon else _REINSTALL
+        fix = "Correct that setting." if settings.lexicon or settings.notes else _REINSTALL
         return Finding("Lexicon", str(error), fix)
     sample = f"{best.clue} for {', '.join(best.targets)}"
     return Finding("Lexicon", f"{len(lexicon.clues):,} clues, such as {sample}")

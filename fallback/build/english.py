@@ -12,14 +12,16 @@ import numpy as np
 from rich.console import Console
 from scipy import sparse
 
+from ..columns import Pairs, nearest, unit
 from ..evidence import Indexes
 from ..store import Floats
-from .assemble import Draft, Pairs, completed, nearest, unit, whiten
+from .assemble import Draft, completed, whiten
 from .associations import associate, ties
+from .dictionary_links import direct_links
 from .encoders import LanguageModel, sentence_vectors, spacy_vectors
 from .graphs import graph_vectors, strong_pairs
 from .wordlist import WordList, choose_words
-from .wordnet import WordNet, direct_links
+from .wordnet import WordNet
 
 _CLUES = 8500
 _NEIGHBOURS_OF_A_RARE_WORD = 3

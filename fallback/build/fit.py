@@ -1,124 +1,156 @@
-"""Fit the listener's few weights to the first guesses of recorded turns. Needs numpy alone."""
+"""Fit the listener's few weights to the guesses of recorded turns. Needs numpy alone."""
 
 from __future__ import annotations
 
-import json
+import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from edamame.files.text import read_text
-
 from ..errors import InputError
-from ..lexicon import Lexicon, source_of, weights_key
-from ..odds import Reals
+from ..evidence import Indexes
+from ..lexicon import Lexicon
+from ..store import Floats
+from ..weights import Weights, source_of, weights_key
 
-_SHRINKAGE = 0.05
-_FEWEST_TURNS = 100
+FEWEST_TURNS = 100
+
+_FOLDS = 5
+_GUESSES_PER_TURN = 3
+# A later guess may be meant for an earlier clue, so it says less than the first.
+_LATER_GUESS = 0.5
+# How firmly a weight is held to its start: to nothing, and to a weight that was fitted before.
+_SHRINKAGE, _LOYALTY = 0.05, 1.0
 
 
-@dataclass(frozen=True)
-class Turns:
-    """Features by turn, card and name; `visible` marks the cards that are not padding."""
+class Turn(Protocol):
+    """A recorded turn. Turns of one `game` share a board."""
+
+    @property
+    def game(self) -> str: ...
+    @property
+    def words(self) -> Sequence[str]: ...
+    @property
+    def clue(self) -> str: ...
+    @property
+    def number(self) -> int | None: ...
+    @property
+    def guesses(self) -> Sequence[str]: ...
+
+
+class Choices(NamedTuple):
+    """One row for each guess: features by card and name, and which cards could be chosen."""
 
     names: list[str]
-    features: Reals
+    features: Floats
     visible: NDArray[np.bool_]
-    guessed: NDArray[np.intp]
-    importance: Reals
+    guessed: Indexes
+    importance: Floats
+    turn: Indexes
+    is_first: NDArray[np.bool_]
 
-    def subset(self, kept: NDArray[np.bool_]) -> Turns:
-        arrays = (self.features, self.visible, self.guessed, self.importance)
-        return Turns(self.names, *(array[kept] for array in arrays))  # type: ignore[arg-type]
+    def subset(self, kept: NDArray[np.bool_]) -> Choices:
+        arrays: list[Any] = [np.asarray(array)[kept] for array in self[1:]]
+        return Choices(self.names, *arrays)
 
-    def chances(self, weights: dict[str, float]) -> Reals:
-        vector = np.array([weights.get(name, 0.0) for name in self.names])
+    def chances(self, weights: Weights) -> Floats:
+        vector = np.array([weights.get(name, 0.0) for name in self.names], np.float32)
         return _softmax(self.features @ vector, self.visible)
 
 
-def read_turns(folder: Path) -> list[dict[str, Any]]:
-    """The turns in a folder's JSON Lines files whose first guess is a visible word."""
-    turns = []
-    for path in sorted(folder.glob("*.jsonl")):
-        for number, line in enumerate(read_text(path).split("\n"), 1):
-            if line.strip():
-                try:
-                    turn = json.loads(line)
-                    "".join([turn["clue"], *turn["words"], *turn["guesses"]])
-                except (ValueError, KeyError, TypeError):
-                    problem = "a turn is a JSON object with a clue, words and guesses"
-                    raise InputError(f"{path}, line {number}: {problem}") from None
-                if turn["guesses"] and turn["guesses"][0] in turn["words"]:
-                    turns.append(turn)
-    if len(turns) < _FEWEST_TURNS:
-        raise InputError(
-            f"{folder}: a fit needs {_FEWEST_TURNS} turns in *.jsonl files, and it has {len(turns)}"
-        )
-    return turns
-
-
-def describe(turns: Sequence[dict[str, Any]], lexicon: Lexicon) -> Turns:
+def describe(turns: Sequence[Turn], lexicon: Lexicon) -> Choices:
+    """Each guess within its clue's number, as a choice among the cards that were left."""
+    if (usable := sum(bool(turn.guesses) for turn in turns)) < FEWEST_TURNS:
+        raise InputError(f"a fit needs {FEWEST_TURNS} turns with a guess, and there are {usable}")
     names = lexicon.evidence([""], [""]).features
-    sizes = np.array([len(turn["words"]) for turn in turns])
-    features = np.zeros((len(turns), sizes.max(), len(names)))
-    for place, turn in enumerate(turns):
-        evidence = lexicon.evidence(turn["words"], [turn["clue"]])
-        features[place, : sizes[place]] = np.hstack([evidence.logits({n: 1.0}) for n in names])
+    width = max(len(turn.words) for turn in turns)
     # Ten people who answer the same question say less than ten who answer different ones.
-    questions = [(turn["clue"], frozenset(turn["words"])) for turn in turns]
-    repeats = Counter(questions)
-    return Turns(
-        names,
-        features,
-        visible=np.arange(sizes.max()) < sizes[:, None],
-        guessed=np.array([turn["words"].index(turn["guesses"][0]) for turn in turns]),
-        importance=np.array([repeats[question] ** -0.5 for question in questions]),
-    )
+    repeats = Counter((turn.clue, frozenset(turn.words)) for turn in turns)
+    rows = []
+    for place, turn in enumerate(turns):
+        features = np.zeros((width, len(names)), np.float32)
+        features[: len(turn.words)] = lexicon.evidence(turn.words, [turn.clue]).stacked()[:, 0]
+        visible = np.arange(width) < len(turn.words)
+        importance = np.float32(repeats[turn.clue, frozenset(turn.words)] ** -0.5)
+        most = min(turn.number or _GUESSES_PER_TURN, _GUESSES_PER_TURN)
+        for order, guess in enumerate(list(dict.fromkeys(turn.guesses))[:most]):
+            card, share = turn.words.index(guess), np.float32(_LATER_GUESS if order else 1)
+            rows.append((features, visible, card, importance * share, place, not order))
+            visible = visible & (np.arange(width) != card)
+    return Choices(names, *map(np.array, zip(*rows)))
 
 
-def fit_every_subset(turns: Turns, sources: Sequence[str]) -> dict[str, dict[str, float]]:
-    """Weights for each choice of sources, so that each is a calibrated listener of its own."""
+def held_out_chances(
+    turns: Sequence[Turn], choices: Choices, sources: Sequence[str], start: Weights | None = None
+) -> Floats:
+    """Each choice's chances, under weights that were fitted without its board."""
+    boards = sorted({turn.game for turn in turns})
+    random.Random(0).shuffle(boards)
+    fold_of = {board: place % _FOLDS for place, board in enumerate(boards)}
+    folds = np.array([fold_of[turn.game] for turn in turns])[choices.turn]
+    chances = np.empty(choices.visible.shape, np.float32)
+    for fold in np.unique(folds):
+        weights = fit(choices.subset(folds != fold), sources, start)
+        chances[folds == fold] = choices.subset(folds == fold).chances(weights)
+    return chances
+
+
+def fit_every_subset(
+    choices: Choices, sources: Sequence[str], starts: Mapping[str, Weights] | None = None
+) -> dict[str, dict[str, float]]:
+    """Weights for each choice of sources, so that each is a listener of its own."""
     subsets = (s for size in range(len(sources)) for s in combinations(sources, size + 1))
-    return {weights_key(subset): fit(turns, subset) for subset in subsets}
+    return {
+        weights_key(subset): fit(choices, subset, (starts or {}).get(weights_key(subset)))
+        for subset in subsets
+    }
 
 
-def fit(turns: Turns, sources: Iterable[str]) -> dict[str, float]:
-    """The most likely weights under which a closer tie never counts against a card."""
+def fit(choices: Choices, sources: Iterable[str], start: Weights | None = None) -> dict[str, float]:
+    """The most likely weights under which a closer tie never counts against a card.
+
+    Given the weights to `start` from, a few turns move them a little and many turns move them far.
+    """
     wanted = set(sources)
-    names = [name for name in turns.names if source_of(name) in wanted]
-    while True:
-        weights = dict(zip(names, _most_likely(turns, names).round(3).tolist()))
+    names = [name for name in choices.names if source_of(name) in wanted]
+    centre, pull = (start, _LOYALTY) if start else ({}, _SHRINKAGE)
+    weights = dict(centre)
+    while names:
+        weights = _most_likely(choices, names, weights, centre, pull)
         perverse = [name for name in names if weights[name] < 0 and not name.endswith(".hubness")]
         if not perverse:
             return weights
         names.remove(min(perverse, key=weights.__getitem__))
+    return {}
 
 
-def _most_likely(turns: Turns, names: Sequence[str]) -> Reals:
+def _most_likely(
+    choices: Choices, names: Sequence[str], guess: Weights, centre: Weights, pull: float
+) -> dict[str, float]:
     """Newton's method on the softmax's log loss, which is convex."""
-    features = turns.features[:, :, [turns.names.index(name) for name in names]]
-    chosen = features[np.arange(len(features)), turns.guessed]
-    weights = np.zeros(len(names))
-    for iteration in range(40):
-        chances = _softmax(features @ weights, turns.visible)
-        means = np.einsum("tc,tcf->tf", chances, features)
-        gradient = turns.importance @ (means - chosen) + _SHRINKAGE * weights
-        spread = (features - means[:, None]) * np.sqrt(chances.T * turns.importance).T[:, :, None]
+    features = np.take(choices.features, [choices.names.index(name) for name in names], axis=2)
+    chosen = features[np.arange(len(features)), choices.guessed]
+    weights, middle = (np.array([w.get(name, 0.0) for name in names]) for w in (guess, centre))
+    for _ in range(60):
+        chances = _softmax(features @ weights.astype(np.float32), choices.visible)
+        means = (chances[:, None] @ features)[:, 0]
+        gradient = choices.importance @ (means - chosen) + pull * (weights - middle)
+        spread = features * np.sqrt(chances * choices.importance[:, None])[:, :, None]
         spread = spread.reshape(-1, len(names))
-        step = np.linalg.solve(spread.T @ spread + _SHRINKAGE * np.eye(len(names)), gradient)
-        # The first steps are cut short, since full ones overshoot from so far away.
-        weights -= step * min(0.2 * (iteration + 1), 1)
-        if np.abs(step).max() < 1e-3:
+        curvature = spread.T @ spread - (means.T * choices.importance) @ means
+        step = np.linalg.solve(curvature + pull * np.eye(len(names)), gradient)
+        # A long step is cut short, since it would overshoot.
+        weights -= step / max(np.abs(step).max() / 2, 1)
+        if np.abs(step).max() < 0.02:
             break
-    return weights
+    return dict(zip(names, weights.round(3).tolist()))
 
 
-def _softmax(logits: Reals, visible: NDArray[np.bool_]) -> Reals:
-    pulls = np.exp(logits - logits.max(axis=1, keepdims=True)) * visible
-    return np.asarray(pulls / pulls.sum(axis=1, keepdims=True))
+def _softmax(logits: Floats, visible: NDArray[np.bool_]) -> Floats:
+    logits = np.where(visible, logits, -np.inf)
+    pulls = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(pulls / pulls.sum(axis=1, keepdims=True), np.float32)

@@ -1,4 +1,4 @@
-"""A lexicon from a GloVe or word2vec text file. Needs numpy alone."""
+"""A GloVe or word2vec text file, as a lexicon or as one more source. Needs numpy alone."""
 
 from __future__ import annotations
 
@@ -10,28 +10,27 @@ from pathlib import Path
 
 import numpy as np
 
+from ..columns import add_words, store_vectors, vectors_of
 from ..errors import InputError
-from ..lexicon import load_lexicon
+from ..lexicon import Lexicon, load_lexicon
 from ..store import Floats
 from ..vocabulary import spelling
-from .assemble import Draft, whiten
+from ..weights import Weights, scaled, with_source
+from .assemble import Draft, add_table, completed, whiten
 
 SOURCE = "vectors"
 
 _WIDEST = 300
 _LONGEST_LINE = 1_000_000
 _FEWEST_CLUES = 20
+# Until a fit says otherwise, added vectors have this share of the listener's voice.
+_SHARE = 0.2
+_FAMILIARITY_OF_A_NEW_WORD = 0.6
 
 
 def draft_from_text(path: Path, max_words: int) -> Draft:
     """The file's first words. Its clues are those that the bundled clue list has too."""
-    try:
-        vectors = _read_vectors(_lines(path), max_words)
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"{path}: cannot be read: {cause}") from None
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    vectors = _read_file(path, max_words)
     bundled = load_lexicon()
     is_name = {c: name for c, name in zip(bundled.clues, bundled.is_name.tolist()) if c in vectors}
     if len(is_name) < _FEWEST_CLUES:
@@ -50,6 +49,47 @@ def draft_from_text(path: Path, max_words: int) -> Draft:
         list(is_name.values()),
         tables={SOURCE: whiten(table, len(is_name), width)},
     )
+
+
+def with_vectors(lexicon: Lexicon, path: Path, max_words: int) -> Lexicon:
+    """The lexicon with the file as one more source. It learns the file's other words too."""
+    if SOURCE in lexicon.sources:
+        raise InputError("this lexicon has a source of your own vectors already")
+    draft = draft_from_text(path, max_words)
+    vocabulary, tables = lexicon.vocabulary, lexicon.header["tables"]
+    rare = vocabulary.rare_words()
+    new = [word for word in draft.words if vocabulary.row(word) is None and word not in rare]
+    arrays = {**lexicon.arrays, "familiarity": vocabulary.familiarity}
+    add_words(arrays, tables, new)
+    places = {word: place for place, word in enumerate(draft.words)}
+    theirs = np.pad(draft.tables[SOURCE], ((0, 1), (0, 0)))
+    theirs = theirs[[places.get(word, -1) for word in (*vocabulary.words, *new)]]
+    add_table(arrays, SOURCE, theirs)
+
+    rows = np.arange(len(vocabulary.words), len(theirs))
+    arrays["familiarity"][rows] = _FAMILIARITY_OF_A_NEW_WORD
+    for table in tables:
+        predicted = completed(vectors_of(arrays, table, np.arange(len(theirs))), theirs)
+        store_vectors(arrays, table, rows, predicted[rows])
+    alone = borrowed_weights()
+    sets = with_source(lexicon.header["weights"], SOURCE, alone, scaled(alone, _SHARE), 1 - _SHARE)
+    return Lexicon({**lexicon.header, "tables": [*tables, SOURCE], "weights": sets}, arrays)
+
+
+def borrowed_weights() -> Weights:
+    """Until they are fitted, a user's vectors are weighed as spaCy's are."""
+    weights = load_lexicon().only("spacy").weights
+    return {name.replace("spacy", SOURCE): weight for name, weight in weights.items()}
+
+
+def _read_file(path: Path, max_words: int) -> dict[str, Floats]:
+    try:
+        return _read_vectors(_lines(path), max_words)
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{path}: cannot be read: {cause}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def _lines(path: Path) -> Iterator[str]:

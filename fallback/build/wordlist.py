@@ -8,11 +8,11 @@ from pathlib import Path
 
 import wordfreq
 
+from ..columns import unit
 from ..legality import check_clue
 from ..store import Floats
 from ..unfit import empty_words, offensive_words
 from ..vocabulary import slips, spelling
-from .assemble import unit
 from .forms.sources import read_scowl
 from .wordnet import WordNet
 
@@ -56,6 +56,10 @@ def commonness(word: str) -> float:
     return _LEAST_FOR_A_ROW if " " in word else float(wordfreq.zipf_frequency(word, "en"))
 
 
+def never_clues() -> set[str]:
+    return {*_listed(_HERE / "not_clues.txt"), *offensive_words(), *empty_words()}
+
+
 def choose_words(wordnet: WordNet, scowl: Path, vectors: Mapping[str, Floats]) -> WordList:
     """`vectors` tell an inflection (tables) from a word that only looks like one (Avengers)."""
     sizes = read_scowl(scowl, "words")
@@ -83,7 +87,7 @@ def choose_words(wordnet: WordNet, scowl: Path, vectors: Mapping[str, Floats]) -
     words.update({phrase: None for phrase in wordnet.lemmas if _is_set(phrase, wordnet, vectors)})
 
     familiar = {word for word in words if word in chosen or _is_familiar(word, sizes, wordnet)}
-    blocked = {*_listed(_HERE / "not_clues.txt"), *offensive_words(), *empty_words()}
+    blocked = never_clues()
     cues = {*familiar, *listed, *(word for word in words if _is_cue(word, sizes, wordnet))}
     ordered = sorted(words, key=lambda w: (w not in familiar, w not in cues, -commonness(w), w))
     usual = [

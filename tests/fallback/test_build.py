@@ -9,7 +9,7 @@ import pytest
 
 from fallback import LexiconError, listen, load_lexicon, suggest
 from fallback.build.__main__ import main
-from fallback.build.fit import Turns, fit
+from fallback.build.fit import Choices, fit
 
 SEA, MUSIC = ["whale", "ship", "ocean", "sailor"], ["piano", "guitar", "melody", "concert"]
 
@@ -75,7 +75,7 @@ def with_a_pickle(_):
     ("spoil", "cause"),
     [
         (lambda content: content[:-1], "checksum"),
-        (lambda content: content.replace(b"lexicon 1 ", b"lexicon 2 ", 1), "format version 2"),
+        (lambda content: content.replace(b"lexicon 2 ", b"lexicon 3 ", 1), "format version 3"),
         (lambda content: b"whale 0.1 0.2", "not a lexicon file"),
         (with_a_pickle, "damaged"),
     ],
@@ -92,7 +92,7 @@ def test_the_fit_recovers_weights_and_drops_a_perverse_one():
     features = dice.normal(size=(3000, 6, 3))
     guessed = (features @ [2.0, 0.5, -1.0] + dice.gumbel(size=(3000, 6))).argmax(axis=1)
     names = ["a", "a.hubness", "b"]
-    turns = Turns(names, features * [1, -1, -1], np.ones((3000, 6), bool), guessed, np.ones(3000))
+    rest = np.ones((3000, 6), bool), guessed, np.ones(3000), np.arange(3000), np.ones(3000, bool)
+    turns = Choices(names, features * [1, -1, -1], *rest)
     assert fit(turns, "ab") == pytest.approx({"a": 2, "a.hubness": -0.5, "b": 1}, abs=0.15)
-    perverse = Turns(names, features, turns.visible, guessed, turns.importance)
-    assert "b" not in fit(perverse, "ab")
+    assert "b" not in fit(Choices(names, features, *rest), "ab")

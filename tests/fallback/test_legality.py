@@ -142,3 +142,15 @@ def test_without_its_table_it_warns_once_and_uses_rules(
 def test_it_needs_only_the_standard_library():
     code = "import sys, fallback; fallback.check_clue('sea', []); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["SHURIKEN", "ASLAN", "MBAPPE", "HOKAGE"])
+def test_a_well_known_name_is_a_legal_clue(name):
+    verdict = check_clue(name, ["PIANO"])
+    assert verdict.legal and verdict.certain
+
+
+@pytest.mark.parametrize("card", ["DAY", "TAXI", "EYE", "TON", "GUT"])
+def test_a_plural_with_a_meaning_of_its_own_is_still_a_form_of_its_card(card):
+    assert not check_clue(f"{card}S", [card], "table").legal
+    assert not check_clue(card, [f"{card}S"], "table").legal

@@ -54,7 +54,7 @@ def test_a_misreading_partner_is_taken_to_be_less_like_us():
 
 def test_a_source_can_be_left_out():
     lexicon = load_lexicon()
-    assert lexicon.without("spacy").sources == ("mpnet", "wordnet", "smollm")
+    assert lexicon.without("spacy").sources == ("mpnet", "wordnet", "smollm", "notes")
     assert listen("sea", OTHERS, lexicon=lexicon.only("wordnet")) != listen("sea", OTHERS)
     with pytest.raises(LexiconError, match="no source 'glove'"):
         lexicon.only("glove")
@@ -64,7 +64,7 @@ def test_the_bundled_lexicon_keeps_to_its_size_and_its_clues_to_plain_words():
     lexicon = load_lexicon()
     lines = (BUNDLED.parents[1] / "build" / "not_clues.txt").read_text("utf-8").splitlines()
     blocked = {word for line in lines if line[0] != "#" for word in line.split()}
-    assert BUNDLED.stat().st_size <= 40_000_000
+    assert BUNDLED.stat().st_size <= 60_000_000
     assert all(clue.isalpha() and len(clue) > 2 for clue in lexicon.clues)
     assert len(blocked) > 100 and blocked.isdisjoint(lexicon.clues)
 

@@ -1,4 +1,4 @@
-"""What an entrant brings: their own gate and prompts. Only a setting ever names them."""
+"""What an entrant brings: their own gate, prompts and notes. Only a setting ever names them."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ...settings import Settings, SettingsError
 from ...warn import Warn, warn
 from ..policies import Policy, policy_for
 from .gate import GateFailure, OwnGate
+from .notes import lexicon_of, notes_text
 from .prompts import read_prompts
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "OwnGate",
     "fingerprints",
     "instructions_for",
+    "lexicon_of",
     "own_gate",
     "require_usable",
     "usable",
@@ -53,7 +55,7 @@ def instructions_for(settings: Settings, warn: Warn = warn) -> Instructions:
 
 
 def require_usable(settings: Settings, *, duet: bool = False, gives_clues: bool = True) -> None:
-    """For the start of a command: raise SettingsError on a policy, gate or prompts of no use."""
+    """For the start of a command: raise SettingsError on a policy or a file of no use."""
     for check in _checks(duet, gives_clues, warn).values():
         try:
             check(settings)
@@ -74,17 +76,20 @@ def usable(settings: Settings, warn: Warn, *, gives_clues: bool = True) -> Setti
 
 def without_customs(settings: Settings) -> Settings:
     """The same models and clock, playing as Edamame comes."""
-    return replace(settings, gate=None, prompts=None, max_number=None, tuning=Settings.tuning)
+    stock = replace(settings, gate=None, prompts=None, notes=None)
+    return replace(stock, max_number=None, tuning=Settings.tuning)
 
 
 def fingerprints(settings: Settings) -> dict[str, str]:
-    """The gate and prompts by their contents, since an edited one makes another player."""
+    """The gate, prompts and notes by their contents, since an edited one makes another player."""
     contents = {}
     if gate := own_gate(settings):
         contents["gate"] = f"{gate.function} {gate.digest}"
     if settings.prompts:
         texts = [instructions_for(settings).texts[task] for task in TASKS]
         contents["prompts"] = hashlib.sha256(ascii(texts).encode()).hexdigest()[:12]
+    if settings.notes:
+        contents["notes"] = hashlib.sha256(notes_text(settings.notes).encode()).hexdigest()[:12]
     return contents
 
 
@@ -102,4 +107,9 @@ def _checks(duet: bool, gives_clues: bool, warn: Warn) -> dict[str, Callable[[Se
         _prompts.pop(settings.prompts or "", None)
         instructions_for(settings, warn)
 
-    return {"policy": partial(policy_for, duet=duet), "gate": gate, "prompts": prompts}
+    def notes(settings: Settings) -> None:
+        if settings.notes:
+            notes_text(settings.notes, afresh=True)
+
+    policy = partial(policy_for, duet=duet)
+    return {"policy": policy, "gate": gate, "prompts": prompts, "notes": notes}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from importlib.util import find_spec
 from pathlib import Path
 
 from fallback.errors import InputError
@@ -10,6 +9,7 @@ from fallback.errors import InputError
 from ...llm.instructions import TASKS
 from ...settings import SettingsError
 from ...warn import Warn
+from .text import read_own_text
 
 _MOST_BYTES = 100_000
 
@@ -32,12 +32,7 @@ def read_prompts(place: str, warn: Warn) -> dict[str, str]:
 
 
 def _read(file: Path) -> str:
-    if find_spec("...files.text", __package__):
-        from ...files.text import read_text
-
-        text = read_text(file, max_bytes=_MOST_BYTES)
-    else:  # in a packed entry, where `pack` wrote the file
-        text = file.read_text("utf-8")
+    text = read_own_text(file, _MOST_BYTES)
     if not text.strip():
         raise InputError(f"{file.name} is empty; delete it to use the stock prompt")
     return text

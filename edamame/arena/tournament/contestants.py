@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from fallback.errors import InputError
-from fallback.lexicon import BUNDLED, Lexicon, load_lexicon
+from fallback.lexicon import BUNDLED, Lexicon
 from fallback.tuning import CONSTANTS, Tuning
 
-from ...agents.custom import fingerprints, require_usable, without_customs
+from ...agents.custom import fingerprints, lexicon_of, require_usable, without_customs
 from ...agents.policies import POLICIES, policy_for
 from ...engine.isolation import framework_folder, require_loadable
 from ...engine.players import Edamame, Job, Outsider, Player, ViewPlayer
@@ -159,7 +159,7 @@ def _make_same(player: Player, *_: object) -> Player:
 
 
 def _lexicon(settings: Settings, only: tuple[str, ...], without: tuple[str, ...]) -> Lexicon:
-    lexicon = load_lexicon(settings.lexicon)
+    lexicon = lexicon_of(settings)
     lexicon = lexicon.only(*only) if only else lexicon
     return lexicon.without(*without) if without else lexicon
 

@@ -90,6 +90,8 @@ class Morphology:
                     yield other, Evidence.SURE
 
     def _inflected(self, word: str) -> _Bases:
+        if self._is_plain_plural(word):
+            yield word[:-1], Evidence.SURE
         irregular = set(self._sources.irregular.get(word, ()))
         if word in irregular:  # WordNet's way to say that "bed" is not "be" with an ending
             return
@@ -107,6 +109,13 @@ class Morphology:
                 yield base, max(self._evidence(word, base), Evidence.DOUBTFUL)
             else:
                 yield base, Evidence.SURE
+
+    def _is_plain_plural(self, word: str) -> bool:
+        """DAYS and TAXIS have entries of their own, yet anyone hears a plural in them."""
+        base = word[:-1]
+        is_noun = any(s.common and s.part_of_speech == "n" for s in self._senses(base))
+        spelt_so = word == f"{base}s" and len(base) > 2 and not base.endswith("s")
+        return spelt_so and is_noun and self._is_familiar(base) and word in self._sources.words
 
     def _regular_bases(self, word: str) -> list[str]:
         """The words that take the ending which `word` has, the most frequent first."""

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...text import fold
-
-_PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
-_HYPERNYMS = ("@", "@i")
+from ..wordnet import BROADER, WordNet
 
 
 @dataclass
@@ -27,42 +23,17 @@ class Sense:
     common: bool = True  # attested, or none of the word's senses is
 
 
-@dataclass
-class _Synset:
-    words: list[str]
-    pointers: list[tuple[str, tuple[str, str], int, int]]  # symbol, synset, from word, to word
-    definition: str
-
-
-def read_senses(folder: Path) -> dict[str, list[Sense]]:
+def read_senses(wordnet: WordNet) -> dict[str, list[Sense]]:
     """Every lower-cased WordNet word and phrase, with its senses."""
-    synsets = {
-        (tag, line[:8]): _synset(line)
-        for tag, name in _PARTS_OF_SPEECH.items()
-        for line in _records(folder / f"data.{name}")
+    senses = {
+        word: [_sense(word, key, attested, wordnet) for key, attested in keys]
+        for word, keys in wordnet.index.items()
     }
-    senses = defaultdict(list)
-    for tag, name in _PARTS_OF_SPEECH.items():
-        for line in _records(folder / f"index.{name}"):
-            word, _, count, *rest = line.split()
-            tagged = int(rest[-int(count) - 1])
-            for rank, offset in enumerate(rest[-int(count) :]):
-                senses[word].append(_sense(word, (tag, offset), rank < tagged, synsets))
     for meanings in senses.values():
         if any(sense.attested for sense in meanings):
             for sense in meanings:
                 sense.common = sense.attested
-    return dict(senses)
-
-
-def read_irregular_forms(folder: Path) -> dict[str, set[str]]:
-    """Each irregular inflection, with its bases."""
-    forms = defaultdict(set)
-    for name in _PARTS_OF_SPEECH.values():
-        for line in _records(folder / f"{name}.exc"):
-            form, *bases = line.split()
-            forms[form].update(bases)
-    return dict(forms)
+    return senses
 
 
 def read_scowl(folder: Path, category: str) -> dict[str, int]:
@@ -78,39 +49,21 @@ def read_scowl(folder: Path, category: str) -> dict[str, int]:
     return sizes
 
 
-def _records(path: Path) -> Iterator[str]:
-    return (line for line in path.read_text("utf-8").splitlines() if not line.startswith(" "))
+def _sense(word: str, key: str, attested: bool, wordnet: WordNet) -> Sense:
+    def lemmas(key: str) -> list[str]:
+        return [lemma.lower().replace(" ", "_") for lemma in wordnet.synsets[key].lemmas]
 
-
-def _synset(line: str) -> _Synset:
-    head, _, gloss = line.partition(" | ")
-    fields = head.split()
-    end = 4 + 2 * int(fields[3], 16)
-    pointers = []
-    for start in range(end + 1, end + 1 + 4 * int(fields[end]), 4):
-        symbol, offset, tag, ends = fields[start : start + 4]
-        target = (tag.replace("s", "a"), offset)
-        pointers.append((symbol, target, int(ends[:2], 16), int(ends[2:], 16)))
-    words = [word.partition("(")[0] for word in fields[4:end:2]]
-    return _Synset(words, pointers, gloss.partition('"')[0])
-
-
-def _sense(
-    word: str, key: tuple[str, str], attested: bool, synsets: dict[tuple[str, str], _Synset]
-) -> Sense:
-    synset = synsets[key]
-    words = [member.lower() for member in synset.words]
+    synset, words = wordnet.synsets[key], lemmas(key)
     place = words.index(word)
     described = [synset.definition, *words]
     links = []
-    for symbol, target, source, destination in synset.pointers:
-        others = synsets[target].words
-        if symbol in _HYPERNYMS:
-            described += others
-        elif source == place + 1:
-            links.append((symbol, others[destination - 1].lower()))
+    for symbol, other, from_lemma, to_lemma in synset.pointers:
+        if symbol in BROADER:
+            described += lemmas(other)
+        elif from_lemma == place + 1:
+            links.append((symbol, lemmas(other)[to_lemma - 1]))
         elif symbol == "#m":
-            links += [(symbol, other.lower()) for other in others]
+            links += [(symbol, lemma) for lemma in lemmas(other)]
     definition = frozenset(re.findall("[a-z]+", " ".join(described).lower()))
-    capitalised = synset.words[place][0].isupper()
+    capitalised = synset.lemmas[place][0].isupper()
     return Sense(key[0], attested, capitalised, frozenset(words), definition, links)

@@ -12,6 +12,7 @@ from wordfreq import top_n_list, zipf_frequency
 
 from ...text import fold
 from ...wordforms import Kind
+from ..bundled_notes import bundled_notes, mentions, one_word_names, run_together
 from .sources import Sense
 
 _LANGUAGES = ("es", "fr", "de", "it", "pt", "nl", "sv", "pl", "id", "tr")
@@ -20,6 +21,7 @@ _LETTERS = re.compile("[a-z]+")
 # Frequencies are on the Zipf scale: 3 is once in a million words, 2 once in ten million.
 _EVERYDAY = 3.4
 _IN_USE = 2.2
+_IN_USE_AS_ONE_WORD = 1.8
 _EVERYDAY_SIZE = 35
 _DICTIONARY_SIZE = 70
 
@@ -27,7 +29,7 @@ _DICTIONARY_SIZE = 70
 @dataclass(frozen=True)
 class Sources:
     senses: Mapping[str, list[Sense]]
-    irregular: Mapping[str, set[str]]
+    irregular: Mapping[str, list[str]]
     words: Mapping[str, int]  # SCOWL sizes
     names: Mapping[str, int]
     abbreviations: Mapping[str, int]
@@ -53,6 +55,8 @@ def classify(sources: Sources) -> dict[str, Kind]:
     for word, senses in sources.senses.items():
         if frequency(word) > 0 or not all(sense.capitalised for sense in senses):
             claim(word)
+    for word in _noted_words(kinds):
+        claim(word)
     for word in _foreign_words():
         kinds.setdefault(word, Kind.FOREIGN)
     for word in (*sources.words, *sources.names, *sources.abbreviations):
@@ -79,6 +83,24 @@ def _is_spelled_out(word: str, sources: Sources) -> bool:
     syllables = sum(sound[-1].isdigit() for sound in spoken[0])
     said_in_full = word in sources.abbreviations and len(spoken[0]) > len(word) + 1
     return syllables >= len(word) or said_in_full
+
+
+def _noted_words(known: Mapping[str, Kind]) -> list[str]:
+    """The names and slang that the notes describe or agree on, except phrases run together."""
+    notes = bundled_notes()
+    listed = {word for word, count in mentions(notes).items() if count > 1} - run_together(notes)
+
+    def is_a_phrase(word: str) -> bool:
+        halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 1))
+        return any(all(w in known and frequency(w) > 3 for w in half) for half in halves)
+
+    described = one_word_names(notes)
+    return [
+        word
+        for word in sorted(described | listed)
+        if (frequency(word) >= _IN_USE_AS_ONE_WORD or not is_a_phrase(word))
+        and (word in described or (frequency(word) > 0 and not _is_mostly_foreign(word)))
+    ]
 
 
 def _foreign_words() -> Iterator[str]:

@@ -1,0 +1,92 @@
+"""`edamame teach`: write a lexicon that also knows your notes, vectors or recorded turns."""
+
+from pathlib import Path
+from typing import Annotated, Optional
+
+import typer
+
+from fallback.errors import InputError
+
+from ..files.atomic import write_atomically
+from ..files.text import read_text
+from .advisor_options import LexiconFlag
+from .terminal import console, error_console, plain
+
+
+def teach(
+    out: Annotated[
+        Path, typer.Argument(metavar="OUT", show_default=False, help="The lexicon file to write.")
+    ],
+    notes: Annotated[
+        Optional[list[Path]],
+        typer.Option(metavar="FILE", show_default=False, help="Word notes; may be repeated."),
+    ] = None,
+    vectors: Annotated[
+        Optional[Path],
+        typer.Option(metavar="FILE", show_default=False, help="GloVe or word2vec text to add."),
+    ] = None,
+    max_words: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Words to read from the vectors.")
+    ] = 50_000,
+    turns: Annotated[
+        Optional[list[Path]],
+        typer.Option(
+            metavar="FILE",
+            show_default=False,
+            help="Turns, results or saved games to refit the weights to; may be repeated.",
+        ),
+    ] = None,
+    words: Annotated[
+        Optional[Path],
+        typer.Option(metavar="FILE", show_default=False, help="The word list of a framework log."),
+    ] = None,
+    lexicon_path: LexiconFlag = None,
+) -> None:
+    """Write a lexicon that also knows your notes or vectors, or is fitted to your turns."""
+    from fallback.build.text_vectors import with_vectors
+    from fallback.lexicon import BUNDLED, Lexicon, load_lexicon
+    from fallback.notes import parse_notes
+    from fallback.store import store_bytes
+    from fallback.teaching import teach as teach_notes
+
+    from ..backtest.files import recorded_turns
+    from ..backtest.refit import refit
+    from ..settings import load_settings
+
+    out = out.expanduser()
+    inputs = [*(notes or ()), *([vectors] if vectors else ()), *(turns or ())]
+    if not inputs:
+        raise InputError("there is nothing to teach: give --notes, --vectors or --turns")
+    if out.is_dir() or not out.parent.is_dir():
+        raise InputError(f"OUT must name a file in a folder that exists, not {out}")
+    if out.resolve() in (path.expanduser().resolve() for path in (*inputs, BUNDLED)):
+        raise InputError(f"{out} would be overwritten; name another file to write")
+    read = [note for path in notes or () for note in parse_notes(read_text(path), str(path))]
+    recorded = list(recorded_turns(turns or (), _note, word_list=words))
+
+    lexicon = load_lexicon(lexicon_path or load_settings().lexicon)
+    with error_console().status("Learning"):
+        if vectors:
+            lexicon = with_vectors(lexicon, vectors.expanduser(), max_words)
+        if read:
+            lexicon = Lexicon(*teach_notes(lexicon.header, lexicon.arrays, read))
+        lexicon, scores = refit(lexicon, recorded) if turns else (lexicon, [])
+    write_atomically(out, store_bytes(lexicon.header, lexicon.arrays))
+
+    if scores:
+        from rich.table import Table
+
+        table = Table("", "Before", "After", "Change", box=None, pad_edge=False)
+        for score in scores:
+            figures = f"{score.before:.3f}", f"{score.after:.3f}", score.change.text("+.3f")
+            table.add_row(score.name, *figures)
+        console().print("On boards that the new weights were not fitted to:", table, sep="\n")
+    sources, size = ", ".join(lexicon.sources), len(lexicon.vocabulary.words)
+    console().print(plain(f"Wrote {out}: {size:,} words from {sources}."), soft_wrap=True)
+    console().print(
+        plain(f"Play with it through the setting EDAMAME_LEXICON={out}"), soft_wrap=True
+    )
+
+
+def _note(message: str) -> None:
+    error_console().print(plain(message), soft_wrap=True)
