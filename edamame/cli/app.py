@@ -13,6 +13,8 @@ from fallback.errors import InputError
 
 from .. import __version__
 from ..game.moves import IllegalMove
+from ..settings import KEY_SETTINGS, variable_for
+from ..settings.keys import SHORTEST_SECRET, redact
 from .arena import arena
 from .backtest import backtest
 from .comply import comply
@@ -100,5 +102,8 @@ def main() -> NoReturn:
 
 
 def _fail(message: str, code: int = BAD_INPUT) -> NoReturn:
+    # A key may have been typed where something else belongs, and the message may quote it.
+    keys = (os.environ.get(variable_for(name), "").strip() for name in KEY_SETTINGS)
+    message = redact(message, [key for key in keys if len(key) >= SHORTEST_SECRET])
     error_console().print(plain(f"edamame: {message}"), soft_wrap=True)
     sys.exit(code)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Optional, Union
+from typing import Annotated, Any, Optional, Union
 
 from pydantic import BaseModel, Field
 
@@ -16,8 +16,12 @@ class _Part(BaseModel):
     text: Any = None
 
 
+# Lists are bounded, since a long one would hold the interpreter's lock while it is checked.
+_Parts = Annotated[list[Union[str, _Part]], Field(max_length=5000)]
+
+
 class _Message(BaseModel):
-    content: Union[str, list[Union[str, _Part]], None] = None
+    content: Union[str, _Parts, None] = None
     refusal: Optional[str] = None
     reasoning: Any = None
     reasoning_content: Any = None
@@ -41,7 +45,7 @@ class _Choice(BaseModel):
 
 
 class Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
+    choices: list[_Choice] = Field(min_length=1, max_length=128)
     usage: Any = None  # read leniently: an odd count must not cost a good answer
 
     @property

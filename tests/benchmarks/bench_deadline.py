@@ -15,7 +15,7 @@ from edamame.agents import CodemasterAgent, GuesserAgent
 from edamame.competition import Codemaster, Guesser
 from edamame.game.pool import default_pool
 from edamame.settings import load_settings
-from edamame.testing import FAULTS, StandInServer
+from edamame.testing import FAULTS, Delayed, Response, StandInServer
 from tests.benchmarks.figures import forget_the_environment
 
 POLICIES = ("forecast", "simulate", "panel")
@@ -71,6 +71,17 @@ def overshoot(server):
             f"{policy}: the slowest of {len(times)} moves ended {worst - WALL:+.3f} s from the wall"
             f" ({case}); target +0.25 s"
         )
+
+
+def floods(server):
+    """Replies that are huge, or slow to check, and that start just before the wall."""
+    parts = Response(200, {"choices": [{"message": {"content": [{}] * 240_000}}]})
+    braces = Response(200, {"choices": [{"message": {"content": '{"a":' * 140_000}}]})
+    steps = {"endless_reply": "endless_reply", "parts": parts, "braces": braces}
+    for name, step in steps.items():
+        server.always(Delayed(WALL * 0.7, step), model=name)
+        turn = time_a_turn(*seats(server, wall=WALL, primary_model=name, backup_model=name))
+        print(f"{name}: ended {max(turn) - WALL:+.3f} s from the wall; target +0.25 s")
 
 
 def exit_times(server):
@@ -133,6 +144,6 @@ def main() -> None:
     # Every fault is warned of, which here would only bury the figures.
     with StandInServer() as server, contextlib.redirect_stderr(io.StringIO()):
         server.always(lambda request: request.model if request.model in FAULTS else None)
-        for measure in (overshoot, exit_times, leaks, real_clock):
+        for measure in (overshoot, floods, exit_times, leaks, real_clock):
             measure(server)
             sys.stdout.flush()
