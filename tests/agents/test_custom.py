@@ -98,6 +98,13 @@ def test_a_broken_gate_is_named_and_the_lexicon_plays(
     assert f"the gate mine.py:gate {said}" in err and not out
 
 
+def test_the_wall_holds_against_a_gate_that_never_returns(server, write_gate, monkeypatch, capsys):
+    monkeypatch.setattr(gate, "DECIDING_SECONDS", 86_400)  # so that only the wall can end this
+    trace = play(server, proposal("ocean"), gate=write_gate("while True: pass"), wall=6)
+    assert trace.source == "lexicon"
+    assert "mine.py:gate did not answer" in capsys.readouterr().err
+
+
 def test_after_a_gate_dies_on_one_proposal_the_next_source_plays(server, write_gate):
     mine = write_gate("return os._exit(1) if proposal.clue == 'sea' else allow(proposal, 1, '')")
     server.always(proposal("sea"), model="big")

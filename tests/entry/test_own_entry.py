@@ -115,9 +115,10 @@ def test_the_four_steps_from_an_installed_wheel(tmp_path):
         for seat in ("Codemaster", "Guesser"):
             (home / "players" / f"{seat.lower()}.py").write_text(f"class {seat}: pass")
         theirs = os.environ.get("CODENAMES_PYTHON") or python_without_the_project(tmp_path / "bare")
-        server.always(dict(clue="ocean", number=3, forecast=["WHALE", "SHIP", "WAVE"]), model="big")
-        played = run(home, theirs, "-c", PLAY, EDAMAME_PRIMARY_MODEL="big", **model)
-        assert json.loads(played.stdout)[1:] == [3, "Three in a row."], played.stderr
+        reply = {"clue": "ocean", "number": 3, "forecast": ["WHALE", "SHIP", "WAVE"]}
+        server.always(lambda request: reply if request.task == "clue" else None)
+        played = run(home, theirs, "-c", PLAY, **model)
+        assert json.loads(played.stdout) == ["ocean", 3, "Three in a row."], played.stderr
         asked = [request for request in server.requests if request.task == "clue"][-1]
         assert "Be brave, olé." in asked.body["messages"][0]["content"]
         assert (
