@@ -36,7 +36,8 @@ def gate(proposal, key, limits):
 
 PLAY = """
 import importlib.util, json, sys
-assert not any(map(importlib.util.find_spec, ["edamame", "fallback"]))
+for package in ("edamame", "fallback"):  # an editable install leaves a folder, with no origin
+    assert not getattr(importlib.util.find_spec(package), "origin", None)
 path = list(sys.path)
 from players.Beans.codemaster import AICodemaster
 from players.Beans.guesser import AIGuesser
