@@ -32,8 +32,8 @@ from .terminal import error_console, plain
 from .word_file import COLUMN_HELP, read_pool
 
 if TYPE_CHECKING:
-    from ..arena.tournament.contestants import PlayerParser
-    from ..arena.tournament.lineup import Team, Tournament
+    from ..arena.contestants import PlayerParser
+    from ..arena.lineup import Team, Tournament
 
 _PLAYERS = "Players: a policy, wordllama, random or a dotted class, then :option=value,..."
 _Player = Optional[str]
@@ -95,8 +95,8 @@ def arena(
     ban_covered: BanCoveredFlag = False,
 ) -> None:
     """Play a timed tournament, and tell whether a change really helped."""
-    from ..arena.tournament.budget import Budget, parse_prices
-    from ..arena.tournament.run import RunOptions, run_tournament
+    from ..arena.budget import Budget, parse_prices
+    from ..arena.run import RunOptions, run_tournament
 
     _require_within("--games", games, 1, 10**9)
     _require_within("--seed", seed, 0, 10**18)  # seeds n and -n would deal the same board
@@ -126,9 +126,9 @@ def arena(
 
 
 def _tournament(flags: Mapping[str, Any]) -> "Tournament":
-    from ..arena.tournament.contestants import PlayerParser
-    from ..arena.tournament.faults import Faults
-    from ..arena.tournament.lineup import Team, Tournament
+    from ..arena.contestants import PlayerParser
+    from ..arena.faults import Faults
+    from ..arena.lineup import Team, Tournament
     from ..engine.judge import Judge
 
     mode = _mode(flags)
@@ -177,7 +177,7 @@ def _mode(flags: Mapping[str, Any]) -> Any:
 
 def _baseline(flags: Mapping[str, Any], parser: "PlayerParser", first: "Team") -> "Team | None":
     """A seat that is not named keeps the first entry's player, so that one thing changes."""
-    from ..arena.tournament.lineup import Team
+    from ..arena.lineup import Team
 
     codemaster, guesser = (
         flags[name] or flags["versus"] for name in ("versus_codemaster", "versus_guesser")

@@ -13,7 +13,7 @@ from rich.text import Text
 from fallback.errors import InputError
 from fallback.text import count_of
 
-from ..arena.plots import Axis, line_chart
+from ..arena.report.plots import Axis, line_chart
 from ..backtest.listening import ListenerReport
 from ..backtest.report import Options, SourceReport
 from ..backtest.resampling import FEWEST_BOARDS

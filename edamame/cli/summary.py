@@ -8,8 +8,8 @@ from rich.table import Table
 
 from fallback.text import count_of
 
-from ..arena.tournament.report import tables
-from ..arena.tournament.summary import Summary
+from ..arena.report import tables
+from ..arena.summary import Summary
 from .terminal import plain
 
 _MOST_RULINGS = 20

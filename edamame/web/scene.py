@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from ..arena.tournament.budget import cost_of
+from ..arena.budget import cost_of
 from ..engine import wording
 from ..engine.players import JOBS
 from ..engine.record import Move, Record

@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from edamame.arena.plots import Axis, bar_chart, duration, latency_chart, line_chart
+from edamame.arena.report.plots import Axis, bar_chart, duration, latency_chart, line_chart
 
 NASTY = '<script>"&\x1b\ud800'
 

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean
 
-from edamame.arena.tournament.lineup import Tournament
-from edamame.arena.tournament.results import Results
+from edamame.arena.lineup import Tournament
+from edamame.arena.results import Results
 from edamame.game.duet import DuetRules
 from tests.benchmarks.figures import figure, forget_the_environment, play, share, team
 

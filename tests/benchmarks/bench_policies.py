@@ -8,8 +8,8 @@ import json
 from contextlib import asynccontextmanager
 from functools import cache, lru_cache, partial
 
-from edamame.arena.tournament.contestants import Contestant
-from edamame.arena.tournament.lineup import Team, Tournament
+from edamame.arena.contestants import Contestant
+from edamame.arena.lineup import Team, Tournament
 from edamame.engine.players import Edamame
 from edamame.llm.model import Reply
 from edamame.settings import Settings

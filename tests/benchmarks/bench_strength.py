@@ -2,8 +2,8 @@
 
 from importlib.util import find_spec
 
-from edamame.arena.tournament.lineup import Tournament
-from edamame.arena.tournament.report.tables import verdict
+from edamame.arena.lineup import Tournament
+from edamame.arena.report.tables import verdict
 from tests.benchmarks.figures import figure, forget_the_environment, play, score_line, team
 
 PAIRS = [

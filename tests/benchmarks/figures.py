@@ -2,9 +2,9 @@
 
 import os
 
-from edamame.arena.tournament.contestants import PlayerParser
-from edamame.arena.tournament.lineup import Team
-from edamame.arena.tournament.run import RunOptions, run_tournament
+from edamame.arena.contestants import PlayerParser
+from edamame.arena.lineup import Team
+from edamame.arena.run import RunOptions, run_tournament
 from edamame.stats import Interval, proportion
 
 # Constants were tuned on seeds from 10,000 up, never on these.

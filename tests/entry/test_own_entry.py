@@ -165,7 +165,7 @@ def test_the_doctor_tries_the_gate(project, code):
     [
         ("import rich", "gate.py imports rich, which the entry would lack"),
         ("def later():\n    from scipy import stats", "imports scipy"),
-        ("from edamame.arena import plots", "imports edamame.arena"),
+        ("from edamame.arena import report", "imports edamame.arena"),
         ("import helper", "helper.py imports typer"),
         ("open('weights.json').close()", "only its Python files are packed.*weights.json"),
     ],

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from edamame.arena.tournament.run import RunOptions, run_tournament
+from edamame.arena.run import RunOptions, run_tournament
 from edamame.game.pool import default_pool
-from tests.arena.tournament.lineups import keyless
+from tests.arena.lineups import keyless
 from tests.web.browsing import PHONE, WIDE_FONTS, button, resize, show
 
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -13,9 +13,9 @@ import anyio
 
 from fallback.errors import InputError
 
-from ...llm.bill import Bill
-from ...llm.model import Connect, Fault, Model, Reply, Request
-from ...trace import Usage
+from ..llm.bill import Bill
+from ..llm.model import Connect, Fault, Model, Reply, Request
+from ..trace import Usage
 from .workers import SPAWN
 
 ANY_MODEL = "*"

@@ -1,7 +1,7 @@
 """Small tournaments."""
 
-from edamame.arena.tournament.contestants import PlayerParser
-from edamame.arena.tournament.lineup import Team, Tournament
+from edamame.arena.contestants import PlayerParser
+from edamame.arena.lineup import Team, Tournament
 
 
 def team(codemaster="offline", guesser="offline", *, duet=False):

@@ -12,7 +12,7 @@ import anyio
 
 from fallback.errors import InputError
 
-from ...llm.model import Connect, Fault, Model, Reply, Request
+from ..llm.model import Connect, Fault, Model, Reply, Request
 from .options import split_options
 
 _FIELDS = {

@@ -19,9 +19,9 @@ from fallback.last_resort import last_resort_clue
 from fallback.legality import check_clue
 from fallback.lexicon import load_lexicon
 
-from ...deadline import Deadline
-from ...game.views import ClueView, GuessView, open_clues
-from ...trace import Pick, Trace
+from ..deadline import Deadline
+from ..game.views import ClueView, GuessView, open_clues
+from ..trace import Pick, Trace
 
 _Vectors = NDArray[np.float32]
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ...engine.players import JOBS, job_of, side_of
+from ..engine.players import JOBS, job_of, side_of
 from .budget import Prices
 from .comparison import Comparison
 from .lineup import Setup

@@ -16,12 +16,12 @@ from fallback.errors import InputError
 from fallback.lexicon import BUNDLED, Lexicon
 from fallback.tuning import CONSTANTS, Tuning
 
-from ...agents.custom import fingerprints, lexicon_of, require_usable, without_customs
-from ...agents.policies import POLICIES, policy_for
-from ...engine.isolation import framework_folder, require_loadable
-from ...engine.players import Edamame, Job, Outsider, Player, ViewPlayer
-from ...llm.session import Speaker
-from ...settings import ADDRESS_SETTINGS, Settings, load_settings
+from ..agents.custom import fingerprints, lexicon_of, require_usable, without_customs
+from ..agents.policies import POLICIES, policy_for
+from ..engine.isolation import framework_folder, require_loadable
+from ..engine.players import Edamame, Job, Outsider, Player, ViewPlayer
+from ..llm.session import Speaker
+from ..settings import ADDRESS_SETTINGS, Settings, load_settings
 from . import sparring
 from .options import split_options
 

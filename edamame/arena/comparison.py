@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ...engine.record import Result
-from ...game.classic import LOSS_SCORE
-from ...game.duet import AGENTS
-from ...stats import Interval, is_settled, paired_difference
+from ..engine.record import Result
+from ..game.classic import LOSS_SCORE
+from ..game.duet import AGENTS
+from ..stats import Interval, is_settled, paired_difference
 from .lineup import Fixture, Setup
 
 

@@ -11,13 +11,13 @@ from pydantic import BaseModel, Field
 
 from fallback.errors import InputError
 
-from ... import __version__
-from ...engine.judge import Judge
-from ...game.base import Game
-from ...game.classic import ClassicGame, other_team
-from ...game.duet import DuetGame, DuetRules
-from ...game.pool import default_pool
-from ...game.views import Mode
+from .. import __version__
+from ..engine.judge import Judge
+from ..game.base import Game
+from ..game.classic import ClassicGame, other_team
+from ..game.duet import DuetGame, DuetRules
+from ..game.pool import default_pool
+from ..game.views import Mode
 from .contestants import Contestant
 from .faults import Faults
 

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from fallback.errors import InputError
 
-from ...agents.policies import wants_models
-from ...engine.match import Match
-from ...engine.players import JOBS, Edamame, Player
-from ...trace import Usage
-from ...warn import Warn, warn
+from ..agents.policies import wants_models
+from ..engine.match import Match
+from ..engine.players import JOBS, Edamame, Player
+from ..trace import Usage
+from ..warn import Warn, warn
 from .budget import Budget, Meter, Spend, cost_of
 from .lineup import Fixture, Tournament
 from .results import Played, ResultsWriter, game_line, parse_game
@@ -90,7 +90,7 @@ class _Table:
             return player
         connect = player.connect
         if connect is None and player.settings.has_model and wants_models(player.settings):
-            from ...llm.client import connect_openai  # the SDK is slow to import
+            from ..llm.client import connect_openai  # the SDK is slow to import
 
             connect = connect_openai(player.settings)
         if connect and self.tournament.faults:

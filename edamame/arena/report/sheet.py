@@ -6,7 +6,7 @@ import csv
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-from ....engine.players import side_of
+from ...engine.players import side_of
 from ..budget import Prices, cost_of
 from ..lineup import Setup
 from ..results import Played

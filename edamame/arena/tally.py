@@ -7,13 +7,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...engine.players import JOBS, Job, job_of, side_of
-from ...engine.record import Record, Result
-from ...game.classic import LOSS_SCORE
-from ...game.duet import AGENTS, DuetGame
-from ...game.moves import Turn
-from ...stats import mean, percentile, proportion
-from ...trace import Decision, Trace, Usage
+from ..engine.players import JOBS, Job, job_of, side_of
+from ..engine.record import Record, Result
+from ..game.classic import LOSS_SCORE
+from ..game.duet import AGENTS, DuetGame
+from ..game.moves import Turn
+from ..stats import mean, percentile, proportion
+from ..trace import Decision, Trace, Usage
 from .budget import Prices, cost_of
 
 PERCENTILES = {"p50": 0.5, "p90": 0.9, "p99": 0.99, "max": 1.0}

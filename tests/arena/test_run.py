@@ -4,13 +4,13 @@ import time
 
 import pytest
 
-from edamame.arena.tournament.budget import Budget
-from edamame.arena.tournament.faults import Faults
-from edamame.arena.tournament.lineup import Tournament
-from edamame.arena.tournament.run import RunOptions, run_tournament
+from edamame.arena.budget import Budget
+from edamame.arena.faults import Faults
+from edamame.arena.lineup import Tournament
+from edamame.arena.run import RunOptions, run_tournament
 from edamame.testing import StandInServer
 from fallback import InputError
-from tests.arena.tournament.lineups import keyless, team, timeless
+from tests.arena.lineups import keyless, team, timeless
 
 
 @pytest.fixture

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TextIO
 
-from ....game.classic import LOSS_SCORE
-from ....game.duet import AGENTS
-from ...plots import Axis, bar_chart, escape, latency_chart
+from ...game.classic import LOSS_SCORE
+from ...game.duet import AGENTS
 from ..lineup import Setup
 from ..results import Played
 from ..summary import Summary
 from . import tables
 from .lost_games import lost_game
+from .plots import Axis, bar_chart, escape, latency_chart
 
 _MOST_SERIES = 3
 

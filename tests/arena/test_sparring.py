@@ -1,8 +1,8 @@
 import pytest
 
-from edamame.arena.tournament.lineup import Tournament
-from edamame.arena.tournament.run import run_tournament
-from tests.arena.tournament.lineups import team
+from edamame.arena.lineup import Tournament
+from edamame.arena.run import run_tournament
+from tests.arena.lineups import team
 
 pytest.importorskip("wordllama", reason="the sparring extra is not installed")
 

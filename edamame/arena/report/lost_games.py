@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....engine.record import Record
-from ....engine.sight import Sight
-from ....engine.wording import foul_line, key_title
-from ....trace import Trace
-from ...plots import escape
+from ...engine.record import Record
+from ...engine.sight import Sight
+from ...engine.wording import foul_line, key_title
+from ...trace import Trace
 from ..lineup import Setup
 from ..results import Played
 from ..tally import outcome
+from .plots import escape
 
 
 def lost_game(played: Played, setup: Setup) -> str:

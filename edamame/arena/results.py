@@ -16,11 +16,11 @@ from pydantic import BaseModel, ValidationError
 
 from fallback.errors import InputError
 
-from ...engine.record import Record
-from ...engine.record_file import parse_record
-from ...files.lock import lock_file
-from ...files.versions import check_version
-from ...warn import Warn
+from ..engine.record import Record
+from ..engine.record_file import parse_record
+from ..files.lock import lock_file
+from ..files.versions import check_version
+from ..warn import Warn
 from .budget import Prices
 from .lineup import Fixture, Setup
 

@@ -8,11 +8,11 @@ from contextlib import closing
 
 import pytest
 
-from edamame.arena.tournament.lineup import Tournament
-from edamame.arena.tournament.results import Results, ResultsWriter
-from edamame.arena.tournament.run import RunOptions, run_tournament
+from edamame.arena.lineup import Tournament
+from edamame.arena.results import Results, ResultsWriter
+from edamame.arena.run import RunOptions, run_tournament
 from fallback import InputError
-from tests.arena.tournament.lineups import keyless, team, timeless
+from tests.arena.lineups import keyless, team, timeless
 from tests.cli.command import edamame
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from fallback.text import count_of
 
-from ....stats import Interval, proportion
-from ...plots import duration
+from ...stats import Interval, proportion
 from ..summary import Summary
 from ..tally import PERCENTILES
+from .plots import duration
 
 _MODES = {"single-team": "Single-team track", "two-team": "Two-team track", "duet": "Duet"}
 _NOTHING = "-"

@@ -1,1 +1,0 @@
-"""Tournaments: many seeded games, their results file, and what they show."""
