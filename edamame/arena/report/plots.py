@@ -6,24 +6,22 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from html import escape as _escape
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 Point = tuple[float, float]
 
 _WIDTH, _HEIGHT = 560, 300
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, _WIDTH - 20, 34, _HEIGHT - 46
 _COLOURS = ("#3f8f4f", "#d9822b", "#4a78b8", "#9a5fa8", "#3a9c9c", "#8c7b5a")
-_STYLE = (
-    "<style>.plot{font:12px system-ui,sans-serif;background:var(--card,#fff)}"
-    ".plot text{fill:var(--soft,#5b6660)}.plot .grid{stroke:var(--line,#e2e6df)}"
-    ".plot .limit{stroke:#c8402f;stroke-dasharray:4 3}</style>"
+_INK, _GRID, _ALARM = "#5b6660", "#e2e6df", "#c8402f"
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]"
 )
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
-def escape(text: object) -> str:
-    """Any text, made inert and encodable for HTML and SVG."""
-    return _escape(_UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text)))
+def printable(text: str) -> str:
+    """Characters that would steer a display, or that no file can hold, are spelled out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 @dataclass(frozen=True)
@@ -48,12 +46,10 @@ def bar_chart(
         if (len(labels) - 1 - place) % every == 0:
             parts.append(_text(middle, _BOTTOM + 16, label))
         for index, (name, values) in enumerate(series.items()):
-            top = height(values[place])
-            parts.append(
-                f'<rect x="{middle + (index - len(series) / 2) * bar:.1f}" y="{top:.1f}" rx="1.5" '
-                f'width="{bar * 0.94:.1f}" height="{_BOTTOM - top:.1f}" fill="{_colour(index)}">'
-                f"<title>{escape(f'{name}, {label}: {values[place]:{y.style}}')}</title></rect>"
-            )
+            left, top = middle + (index - len(series) / 2) * bar, height(values[place])
+            tip = f"{name}, {label}: {values[place]:{y.style}}"
+            size = {"width": bar * 0.94, "height": _BOTTOM - top}
+            parts.append(_shape("rect", tip, x=left, y=top, rx=1.5, fill=_colour(index), **size))
     return _svg(title, [*parts, _x_label(x), *_legend(list(series))])
 
 
@@ -72,13 +68,10 @@ def line_chart(
     across = _scale(ticks[-1], _LEFT, _RIGHT)
     parts += [_text(across(tick), _BOTTOM + 16, f"{tick:{x.style}}") for tick in ticks]
     for index, line in enumerate(series.values()):
-        path = " ".join(dict.fromkeys(f"{across(a):.1f},{height(b):.1f}" for a, b in line))
-        parts.append(
-            f'<polyline points="{path}" fill="none" stroke="{_colour(index)}" stroke-width="2"/>'
-        )
+        parts.append(_line([(across(a), height(b)) for a, b in line], _colour(index), 2))
     for name, (a, b) in marks.items():
         side, anchor = (8, "start") if a < ticks[-1] / 2 else (-8, "end")
-        parts.append(f'<circle cx="{across(a):.1f}" cy="{height(b):.1f}" r="4" fill="#c8402f"/>')
+        parts.append(_shape("circle", cx=across(a), cy=height(b), r=4, fill=_ALARM))
         parts.append(_text(across(a) + side, height(b) + 14, name, anchor))
     return _svg(title, [*parts, _x_label(x.label), *_legend(list(series))])
 
@@ -95,23 +88,17 @@ def latency_chart(title: str, rows: Mapping[str, Sequence[float]], limit: float)
 
     parts = []
     for tick in (10.0**power for power in range(-3, math.floor(math.log10(most)) + 1)):
-        parts.append(_line((across(tick), _TOP), (across(tick), bottom), "grid"))
+        parts.append(_line([(across(tick), _TOP), (across(tick), bottom)]))
         parts.append(_text(across(tick), bottom + 16, duration(tick)))
-    parts.append(_line((across(limit), _TOP - 6), (across(limit), bottom), "limit"))
+    parts.append(_line([(across(limit), _TOP - 6), (across(limit), bottom)], _ALARM, dashes="4 3"))
     parts.append(_text(across(limit), _TOP - 12, f"limit {duration(limit)}", "end"))
     for index, (name, row) in enumerate(rows.items()):
-        level = _TOP + 40 * index + 27
-        parts.append(_text(26, level - 11, _shorten(name, 76), "start"))
-        parts.append(
-            f'<path d="M{across(row[0]):.1f} {level}H{across(row[-1]):.1f}" '
-            f'stroke="{_colour(0)}" stroke-width="2"/>'
-        )
-        parts += [
-            f'<circle cx="{across(seconds):.1f}" cy="{level}" r="{3 if place else 5}" '
-            f'fill="{"#c8402f" if seconds >= limit else _colour(0)}">'
-            f"<title>{escape(duration(seconds))}</title></circle>"
-            for place, seconds in enumerate(row)
-        ]
+        y = _TOP + 40 * index + 27
+        parts.append(_text(26, y - 11, _shorten(name, 76), "start"))
+        parts.append(_line([(across(row[0]), y), (across(row[-1]), y)], _colour(0), 2))
+        for place, time in enumerate(row):
+            fill, size = _ALARM if time >= limit else _colour(0), 3 if place else 5
+            parts.append(_shape("circle", duration(time), cx=across(time), cy=y, r=size, fill=fill))
     return _svg(title, parts, bottom + 28)
 
 
@@ -132,50 +119,62 @@ def _scale(top: float, start: float, end: float) -> Callable[[float], float]:
     return lambda value: start + (end - start) * min(value, top) / top
 
 
-def _y_axis(axis: Axis, values: Sequence[float]) -> tuple[Callable[[float], float], list[str]]:
+def _y_axis(axis: Axis, values: Sequence[float]) -> tuple[Callable[[float], float], list[Element]]:
     ticks = _ticks(axis, values)
     height = _scale(ticks[-1], _BOTTOM, _TOP)
-    label = _text(-(_TOP + _BOTTOM) / 2, 14, axis.label)
-    parts = [f'<g transform="rotate(-90)">{label}</g>']
+    parts = [_text(-(_TOP + _BOTTOM) / 2, 14, axis.label, transform="rotate(-90)")]
     for tick in ticks:
-        parts.append(_line((_LEFT, height(tick)), (_RIGHT, height(tick)), "grid"))
+        parts.append(_line([(_LEFT, height(tick)), (_RIGHT, height(tick))]))
         parts.append(_text(_LEFT - 6, height(tick) + 4, f"{tick:{axis.style}}", "end"))
     return height, parts
 
 
-def _x_label(label: str) -> str:
+def _x_label(label: str) -> Element:
     return _text((_LEFT + _RIGHT) / 2, _HEIGHT - 8, label)
 
 
-def _legend(names: Sequence[str]) -> list[str]:
-    if len(names) < 2:
-        return []
-    room = (_RIGHT - _LEFT) / len(names)
-    return [
-        f'<circle cx="{_LEFT + index * room + 5:.1f}" cy="13" r="5" fill="{_colour(index)}"/>'
-        + _text(_LEFT + index * room + 15, 17, _shorten(name, int(room / 6.5) - 3), "start")
-        for index, name in enumerate(names)
-    ]
+def _legend(names: Sequence[str]) -> list[Element]:
+    parts, room = [], (_RIGHT - _LEFT) / max(1, len(names))
+    for index, name in enumerate(names if len(names) > 1 else ()):
+        parts.append(_shape("circle", cx=_LEFT + index * room + 5, cy=13, r=5, fill=_colour(index)))
+        parts.append(_text(_LEFT + index * room + 15, 17, _shorten(name, room // 6.5 - 3), "start"))
+    return parts
 
 
-def _shorten(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: max(1, length - 1)] + "\u2026"
+def _shorten(text: str, length: float) -> str:
+    return text if len(text) <= length else text[: max(1, int(length) - 1)] + "\u2026"
 
 
 def _colour(index: int) -> str:
     return _COLOURS[index % len(_COLOURS)]
 
 
-def _line(start: Point, end: Point, kind: str) -> str:
-    return f'<path class="{kind}" d="M{start[0]:.1f} {start[1]:.1f}L{end[0]:.1f} {end[1]:.1f}"/>'
+def _line(
+    points: Sequence[Point], colour: str = _GRID, width: int = 1, dashes: str = ""
+) -> Element:
+    path = " ".join(dict.fromkeys(f"{x:.1f},{y:.1f}" for x, y in points))
+    stroke = {"stroke": colour, "stroke_width": str(width), "stroke_dasharray": dashes or "none"}
+    return _shape("polyline", points=path, fill="none", **stroke)
 
 
-def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(text)}</text>'
+def _text(x: float, y: float, text: str, anchor: str = "middle", **more: str) -> Element:
+    element = _shape("text", "", x=x, y=y, text_anchor=anchor, fill=_INK, **more)
+    element.text = text
+    return element
 
 
-def _svg(title: str, parts: Sequence[str], height: int = _HEIGHT) -> str:
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="plot" viewBox="0 0 {_WIDTH} {height}" '
-        f'role="img" aria-label="{escape(title)}">{_STYLE}{"".join(parts)}</svg>'
-    )
+def _shape(tag: str, tip: str = "", /, **attributes: str | float) -> Element:
+    element = Element(tag)
+    for name, value in attributes.items():
+        element.set(name.replace("_", "-"), value if isinstance(value, str) else f"{value:.1f}")
+    if tip:
+        SubElement(element, "title").text = tip
+    return element
+
+
+def _svg(title: str, parts: Sequence[Element], height: int = _HEIGHT) -> str:
+    root = _shape("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {_WIDTH} {height}")
+    root.attrib.update({"role": "img", "aria-label": title, "style": "background:#fff"})
+    root.attrib.update({"font-family": "sans-serif", "font-size": "12"})
+    root.extend(parts)
+    return printable(tostring(root, encoding="unicode"))

@@ -8,6 +8,7 @@ from typing import Any
 
 from fallback.text import count_of
 
+from ...game.classic import LOSS_SCORE
 from ...stats import Interval, proportion
 from ..summary import Summary
 from ..tally import PERCENTILES
@@ -23,6 +24,7 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     note: str = ""
+    merits: Sequence[Sequence[float | None]] = ()  # for a heat map: each figure's, from 0 to 1
 
 
 def title(summary: Summary) -> str:
@@ -101,26 +103,26 @@ def results(summary: Summary) -> list[Table]:
     return _filled(tables)
 
 
-def matrix_measure(summary: Summary) -> str:
-    return "score" if summary["mode"] == "single-team" else "win_rate"
-
-
-def matrix(summary: Summary) -> tuple[list[str], dict[str, list[dict[str, Any]]]]:
-    """The guessers, and each codemaster's team with each of them. Empty for a single entry."""
+def cross_play(summary: Summary) -> list[Table]:
+    """Each codemaster with each guesser. Empty for a single entry."""
     entries = [team for team in summary["teams"] if team["role"] == "entry"]
     pairs = {(team["codemaster"], team["guesser"]): team for team in entries}
     codemasters, guessers = (list(dict.fromkeys(names)) for names in zip(*pairs))
     if not 1 < len(pairs) == len(codemasters) * len(guessers):
-        return [], {}
-    return guessers, {row: [pairs[row, guesser] for guesser in guessers] for row in codemasters}
-
-
-def cross_play(summary: Summary) -> list[Table]:
-    guessers, rows = matrix(summary)
-    measure = matrix_measure(summary)
-    cells = [[name, *(interval(team, measure) for team in teams)] for name, teams in rows.items()]
+        return []
+    measure = "score" if summary["mode"] == "single-team" else "win_rate"
+    grid = {row: [pairs[row, guesser] for guesser in guessers] for row in codemasters}
+    cells = [[name, *(interval(team, measure) for team in teams)] for name, teams in grid.items()]
+    merits = [[_merit(team, measure) for team in teams] for teams in grid.values()]
     note = f"{'Mean score' if measure == 'score' else 'Win rate'}, with a guesser in each column."
-    return _filled([Table("Cross-play", ["Codemaster", *guessers], cells, note)])
+    return [Table("Cross-play", ["Codemaster", *guessers], cells, note, merits)]
+
+
+def _merit(team: Mapping[str, Any], measure: str) -> float | None:
+    if not team["games"]:
+        return None
+    value: float = team["intervals"][measure]["estimate"]
+    return min(1, (LOSS_SCORE - value) / (LOSS_SCORE - 5)) if measure == "score" else value
 
 
 def details(summary: Summary) -> list[Table]:
