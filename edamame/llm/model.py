@@ -34,6 +34,7 @@ class Fault(Exception):
         super().__init__(cause)
         self.kind = kind
         self.advice = advice  # what the user can do about it
+        self.said = ""  # the server's own explanation, if it can be passed on
         self.wait = wait  # seconds that the server asked us to wait
         too_long = len(reply) > 2 * _EXCERPT_END
         # Both ends of what could not be read, for whoever looks for the cause.

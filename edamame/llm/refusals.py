@@ -67,6 +67,12 @@ class Refusal:
         return bool(says_so) or (self.status == 413 and "token" in self.message.lower())
 
     def fault(self, url: str, model: str = "") -> Fault:
+        fault = self._by_kind(url, model)
+        if not (self._is_bad_key or self.message.startswith("<")):
+            fault.said = self.message[:200]
+        return fault
+
+    def _by_kind(self, url: str, model: str) -> Fault:
         status, said = self.status, f"The server said: {self.message[:200]}"
         if self._is_bad_key:  # its text may quote part of the key, so it is never passed on
             advice = "Check that the API key is complete and active, and may use this model."

@@ -9,9 +9,9 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from fallback.errors import InputError
-from fallback.lexicon import Lexicon, load_lexicon
 
 from ..agents import GuesserAgent
+from ..agents.custom import lexicon_of
 from ..agents.lexical import LexicalPlayer
 from ..agents.policies import KEYLESS, wants_models
 from ..engine import wording
@@ -31,10 +31,6 @@ class Clue(BaseModel):
     clue: str = Field(max_length=200)
     number: int = Field(1, ge=0)
     none_of_ours: bool = False
-
-
-def lexicon_of(settings: Settings) -> Lexicon:
-    return load_lexicon(settings.lexicon)
 
 
 def board_notes(words: Sequence[str], settings: Settings) -> list[str]:

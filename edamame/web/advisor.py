@@ -12,7 +12,7 @@ from pydantic import BaseModel, StringConstraints
 
 from fallback.advisor import explain, suggest, word_notes
 from fallback.errors import InputError
-from fallback.lexicon import Lexicon
+from fallback.lexicon import Lexicon, barely_known
 from fallback.stakes import Board
 
 from ..files.words import split_cards
@@ -22,6 +22,7 @@ from ..settings import Settings
 from .limits import ADVISOR_CARDS, Refusal
 
 _ADVISED_CLUES = 8
+_NOTED_CARDS = 3  # more unknown cards than this share one note, to keep the clues in sight
 _SEPARATOR = re.compile(r"[,;|\t]")
 _TWO_WORD_CARDS = ("ICE CREAM", "LOCH NESS", "NEW YORK", "SCUBA DIVER")  # in the boxed game
 _NO_ASSASSIN = "No assassin is marked, so these clues do not avoid it, and no risk is shown."
@@ -62,6 +63,10 @@ def advise(table: RealTable, settings: Settings, lexicon: Lexicon) -> dict[str, 
     board = Board(tuple(roles[0]), tuple(roles[1]), tuple(roles[2]), tuple(roles[3]))
     _require_few(max(len(board.words), len(table.layout)))
     notes = word_notes(board.words, lexicon)
+    if len(notes) > _NOTED_CARDS:
+        notes = [
+            f"The lexicon barely knows {', '.join(barely_known(board.words, lexicon=lexicon))}."
+        ]
     if table.layout and len(table.layout) != BOARD_SIZE:
         notes.insert(0, f"This board has {len(table.layout)} cards; a full one has {BOARD_SIZE}.")
     clues = []

@@ -23,7 +23,7 @@ _DOING = {
     "guess": "is reading the board",
     "ruling": "is ruling on the clue",
 }
-_NEXT_STEP = "It is asked again on the next move. If this lasts, check the model settings."
+_NEXT_STEP = "It is asked again on the next move; if this lasts, check the model settings."
 _SKIP_POLL_SECONDS = 0.1
 _SKIPPED = "you skipped the wait"
 
@@ -66,9 +66,8 @@ class Progress:
         except Abandoned:
             raise
         except Fault as fault:
-            fault.args = (self._cards.sub("…", str(fault)),)
-            advice = self._cards.sub("…", fault.advice) or _NEXT_STEP
-            self.faults[request.model] = f"{request.model}: {fault}. {advice}"
+            self.faults[request.model] = f"{request.model}: {self._cards.sub('…', _told(fault))}"
+            fault.args = (self._cards.sub("…", str(fault)),)  # the log shows this part
             raise
         finally:
             self._waiting.remove(step)
@@ -93,3 +92,11 @@ class Progress:
         if isinstance(outcome, Fault):
             raise outcome
         return outcome
+
+
+def _told(fault: Fault) -> str:
+    """The cause, the server's own words, and what to do."""
+    said = fault.said.rstrip(".: ")
+    quote = f" The server said: {said}." if said and said[:40] not in str(fault) else ""
+    is_a_step = fault.advice and not (said and said in fault.advice)
+    return f"{fault}.{quote} {fault.advice if is_a_step else _NEXT_STEP}"

@@ -66,7 +66,7 @@ def table_scene(moment: Moment, prices: Prices) -> Json:
         "headline": "No move yet" if last or moment.trouble else wording.headline(sight),
         "outcome": wording.outcome(sight)._asdict() if record.over else None,
         "actions": actions,
-        "faults": moment.faults,
+        "faults": () if record.over else moment.faults,
         "thinking": moment.progress and moment.progress.describe(),
         "stalled": wording.notice(last) if last else moment.trouble,
         "guessable": sight.guessable if "guess" in actions else (),

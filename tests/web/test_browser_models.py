@@ -92,6 +92,7 @@ def test_a_fault_gives_the_next_step_and_goes_when_the_settings_change(page, key
     model.always("unknown_model")
     show(page, keyed_site, keyed_site.deal(seat="guesser", table="solo"))
     expect(page.locator(".caption")).to_contain_text("Check the model's name", timeout=60_000)
+    expect(page.locator(".caption")).to_contain_text("does not exist")
     page.locator("#model").click()
     box(page, "Primary model").fill("another")
     button(page, "Save").click()

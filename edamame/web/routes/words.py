@@ -10,10 +10,10 @@ from starlette.concurrency import run_in_threadpool
 from fallback.advisor import word_notes
 from fallback.errors import InputError
 
+from ...agents.custom import lexicon_of
 from ...files.text import decode
 from ...files.words import WordReading, parse_word_list
 from .. import advisor
-from ..advice import lexicon_of
 from ..provider import Provider
 from ..wordlists import WordLists
 from .answers import answer

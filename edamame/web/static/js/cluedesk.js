@@ -26,7 +26,7 @@ export class ClueDesk {
 
   constructor(game) {
     this.game = game;
-    this.#check = latest(() => this.#ask("check"), (check) => this.#judge(check), (error) => this.#complain(error.message));
+    this.#check = latest(() => this.#ask("check"), (check) => this.#judge(check), (error) => error.status === 409 || this.#complain(error.message));
     this.#clue.addEventListener("input", () => this.#edited());
     this.#number.addEventListener("change", () => this.#edited());
     const onsubmit = (event) => {

@@ -4,13 +4,12 @@ import { button, h } from "./dom.js";
 
 // The entry outlives its dialog, since taking it back would race with whatever the player does next.
 const onDialogEntry = () => Boolean(history.state?.dialog);
-let here = { spare: onDialogEntry(), screen: location.hash.split("?")[0] };
+let here = { spare: onDialogEntry(), address: location.hash };
 
 addEventListener("popstate", () => {
   const open = [...document.querySelectorAll("dialog[open]")];
-  const screen = location.hash.split("?")[0];
-  const wentNowhere = here.spare && !onDialogEntry() && here.screen === screen && !open.length;
-  here = { spare: onDialogEntry(), screen };
+  const wentNowhere = here.spare && !onDialogEntry() && here.address === location.hash && !open.length;
+  here = { spare: onDialogEntry(), address: location.hash };
   open.forEach((box) => box.close());
   if (wentNowhere) history.back();
 });
@@ -20,7 +19,7 @@ export function dialog(title, ...content) {
   const box = h("dialog", { "aria-label": title, onclose: () => box.remove() }, h("header", h("h2", title), close), content);
   document.querySelectorAll("dialog[open]").forEach((other) => other.close());
   if (!onDialogEntry()) history.pushState({ dialog: true }, "");
-  here.spare = true;
+  here = { spare: true, address: location.hash };
   document.body.append(box);
   box.showModal();
   return box;

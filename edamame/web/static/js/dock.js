@@ -73,7 +73,7 @@ function stalled(game) {
 function spectating(game) {
   const { scene } = game;
   const step = () => {
-    game.pause(true);
+    game.pause(true, { playOn: true });
     return scene.thinking ? null : game.move({ action: "advance" });
   };
   const note = h("small", "1st, 2nd, 3rd: what a listener would guess, blind to the key.");

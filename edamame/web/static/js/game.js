@@ -68,7 +68,9 @@ class Game {
     this.#accept(await api("GET", `/games/${this.scene.id}`));
   }
 
-  pause(paused) {
+  /** A spectator who plays on is done with the turn that they were looking at. */
+  pause(paused, { playOn = !paused } = {}) {
+    if (playOn) this.table.inspected = null;
     this.paused = paused;
     pausedGame.set(paused ? this.scene.id : null);
     this.draw();
@@ -104,7 +106,7 @@ class Game {
     try {
       const scene = await api("POST", `/games/${id}/moves`, { version, ...move });
       if (move.action === "guess" || move.action === "stop") this.selected = null;
-      if (move.action !== "advance" || this.watching) this.table.inspected = null;
+      if (move.action !== "advance") this.table.inspected = null;
       this.#accept(scene);
       return true;
     } catch (error) {
@@ -209,9 +211,11 @@ class Game {
   }
 }
 
-/** A model's fault, or before the first guess what the lexicon barely knows. */
-function news({ faults, notes, turns }) {
-  const [title, lines] = faults.length ? ["A model failed", faults] : ["About this board", turns[0]?.guesses.length || turns.length > 1 ? [] : notes];
-  const line = () => h("p", h("span.stamp", { "data-verdict": faults.length ? "reject" : "shorten" }, faults.length ? "Fault" : "Note"), lines.join(" "));
+/** The log may be out of sight, so its warnings are repeated under the board while they are news. */
+function news({ faults, notes, turns, outcome }) {
+  const opening = turns.length < 2 && !turns[0]?.guesses.length;
+  const lines = faults.length ? faults : [...(opening ? notes : []), ...(!outcome && turns.at(-1)?.notices || [])];
+  const [title, verdict] = faults.length ? ["Fault", "reject"] : ["Note", "shorten"];
+  const line = () => h("p", h("span.stamp", { "data-verdict": verdict }, title), lines.join(" "));
   return lines.length > 0 && { title, line, details: () => warnings(lines) };
 }
