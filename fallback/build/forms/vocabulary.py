@@ -100,6 +100,7 @@ def _noted_words(known: Mapping[str, Kind]) -> list[str]:
         for word in sorted(described | listed)
         if (frequency(word) >= _IN_USE_AS_ONE_WORD or not is_a_phrase(word))
         and (word in described or (frequency(word) > 0 and not _is_mostly_foreign(word)))
+        and not (f"{word}s" in known and frequency(f"{word}s") > 3)  # CANVAS is no plural of CANVA
     ]
 
 
