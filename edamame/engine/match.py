@@ -9,8 +9,8 @@ from typing import Any
 
 from fallback.errors import InputError
 from fallback.legality import ClueCheck, check_clue
-from fallback.lexicon import load_lexicon
 
+from ..agents.custom import lexicon_of
 from ..agents.policies import POLICIES, Policy, policy_for
 from ..game.base import Game
 from ..game.classic import ClassicGame
@@ -133,7 +133,7 @@ class Match:
         settings = partner.settings
         if settings.has_model and policy_for(settings, duet=self.game.cooperative).uses_models:
             return ""
-        return unreadable_clue(clue, partner.lexicon or load_lexicon(settings.lexicon))
+        return unreadable_clue(clue, partner.lexicon or lexicon_of(settings))
 
     def hint(self) -> Trace:
         """The lexicon's clue for the codemaster to move. It is not played."""

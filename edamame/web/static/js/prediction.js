@@ -16,7 +16,7 @@ export function predictionView(test, chip) {
   const outcome = likeliest.fatal ? " That is the assassin." : "";
   const summary = {
     exact: `Your teammate will take ${words}.${outcome}`,
-    sampled: `Assassin risk ${risk}. Likeliest: ${words} (${share(likeliest.chance)}).`,
+    sampled: `Assassin risk ${risk}. Likeliest: ${words} (${share(likeliest.chance)}), but its side of the key may sway it.`,
     trial: `Asked once, the model took ${words}.${outcome}`,
   }[test.basis];
   const figures = () => h(".figures",
