@@ -85,6 +85,7 @@ class Comparison:
             "baseline": self._setup.name(self._baseline),
             "boards": sum(samples[0].values()),
             "tied_boards": samples[0][0],
+            "distribution": {str(value): n for value, n in sorted(samples[0].items())},
             "measure": deciding.name,
             "verdict": _verdict(intervals[deciding.name], deciding),
             "sequential": self._setup.stop_early,

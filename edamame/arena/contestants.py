@@ -23,6 +23,7 @@ from ..engine.players import Edamame, Job, Outsider, Player, ViewPlayer
 from ..llm.session import Speaker
 from ..settings import ADDRESS_SETTINGS, Settings, load_settings
 from . import sparring
+from .erratic import Habits
 from .options import split_options
 
 _SECRET = re.compile(r"(^|_)(api_?key|key|token|secret|password)$", re.IGNORECASE)
@@ -48,21 +49,21 @@ class PlayerParser:
     framework: Path | None = None
     rules: str | None = None
 
-    def parse(self, text: str | None, job: Job) -> Contestant:
+    def parse(self, text: str | None, job: Job, **more_options: str) -> Contestant:
         """With no text, the default policy."""
         kind, _, rest = (part.strip() for part in (text or "").partition(":"))
         kind = kind if "." in kind else kind.lower()
         if (
             "." not in kind
-            and kind not in (*POLICIES, "stock", "wordllama", "random")
+            and kind not in (*POLICIES, "stock", "wordllama", "random", "erratic")
             and text is not None
         ):
             raise InputError(
                 f"{kind.partition('=')[0][:24]!r} is not a player. Name a policy "
-                f"({', '.join(POLICIES)}), stock, wordllama, random, or a class such as "
-                "players.mine.AIGuesser. Options follow a colon."
+                f"({', '.join(POLICIES)}), stock, wordllama, random, erratic, or a class such "
+                "as players.mine.AIGuesser. Options follow a colon."
             )
-        options = split_options(rest, kind)
+        options = split_options(rest, kind) | more_options
         if secret := next(filter(_SECRET.search, options), None):
             raise InputError(
                 f"{kind}: {secret} would be stored with the results. "
@@ -75,6 +76,9 @@ class PlayerParser:
             return self._outsider(name, kind, options)
         if kind in ("wordllama", "random"):
             return _sparring_partner(name, kind, job, options)
+        if kind == "erratic":
+            habits = Habits.parse(options)
+            return Contestant(name, partial(habits.player, name), habits.details(job))
         return self._ours(name, kind or None, job, options)
 
     def _ours(self, name: str, kind: str | None, job: Job, options: dict[str, str]) -> Contestant:

@@ -79,6 +79,10 @@ class Scoreboard:
             "rejected_clues": sum(team["gate_verdicts"]["reject"] for team in teams),
             "requests": sum(used["requests"] for used in usage),
             "tokens": sum(used["prompt_tokens"] + used["completion_tokens"] for used in usage),
+            "estimated_tokens": sum(
+                used["estimated_prompt_tokens"] + used["estimated_completion_tokens"]
+                for used in usage
+            ),
             "cost": None if None in costs else sum(costs),
             "comparisons": self.comparison.to_json(),
             "teams": teams,

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..engine.explain import player_name
 from ..engine.players import JOBS, Job, job_of, side_of
 from ..engine.record import Record, Result
 from ..game.classic import LOSS_SCORE
@@ -175,8 +176,7 @@ class _Seat:
         self._seconds.update(float(f"{round(seconds, 3):.3g}") for seconds in times)
 
     def add_trace(self, trace: Trace) -> None:
-        sparring = trace.policy in ("wordllama", "random")
-        self._sources[trace.policy if sparring else trace.source] += 1
+        self._sources[player_name(trace)] += 1
         self._faults.update(_kind_of(attempt.fault) for attempt in trace.attempts if attempt.fault)
         if trace.fallback:
             self._fallbacks[_kind_of(trace.fallback)] += 1

@@ -27,7 +27,8 @@ from .options import (
     option,
     switch,
 )
-from .report import CsvFlag, HtmlFlag, JsonFlag, Output, PriceFlag, note
+from .output import CsvFlag, HtmlFlag, JsonFlag, LatexFlag, MarkdownFlag, Output, PlotsFlag, note
+from .report import PriceFlag
 from .terminal import error_console, plain
 from .word_file import COLUMN_HELP, read_pool
 
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
     from ..arena.contestants import PlayerParser
     from ..arena.lineup import Team, Tournament
 
-_PLAYERS = "Players: a policy, wordllama, random or a dotted class, then :option=value,..."
+_PLAYERS = "Players: a policy, wordllama, random, erratic or a dotted class, then :option=value,..."
 _Player = Optional[str]
 _Players = Optional[list[str]]
 
@@ -79,6 +80,9 @@ def arena(
     as_json: JsonFlag = False,
     html: HtmlFlag = None,
     csv: CsvFlag = None,
+    markdown: MarkdownFlag = None,
+    latex: LatexFlag = None,
+    plots: PlotsFlag = None,
     price: PriceFlag = None,
     max_tokens: Annotated[Optional[int], option("Stop at this many.", "N", "Spending")] = None,
     max_cost: Annotated[
@@ -104,13 +108,13 @@ def arena(
     _require_within("--concurrency", concurrency, 1, 10**6)
     caps = (math.inf if cap is None else cap for cap in (max_tokens, max_cost))
     budget = Budget(parse_prices(price or ()), next(caps), next(caps), concurrency)
-    output = Output(as_json, html, csv)
+    output = Output(as_json, html, csv, markdown, latex, plots)
     output.check([out] if out else [])
     tournament = _tournament(context.params)
     seeds = range(seed, seed + games)
     with ExitStack() as cleanup:
         file = out
-        if file is None and (html or csv):
+        if file is None and output.exports:
             file = Path(cleanup.enter_context(TemporaryDirectory()), "results.jsonl")
         try:
             with _progress_bar() as (progress, warn):

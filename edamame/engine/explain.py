@@ -146,7 +146,7 @@ def _fatal_turn(played: PlayedTurn, card: str, record: Record) -> Iterator[str]:
         yield f"{card} was guess {len(turn.guesses)} for {clue_text(turn)}{beyond}."
     for move in moves:
         if move.kind == "clue" and move.trace:
-            yield from _what_the_codemaster_saw(move.trace, card)
+            yield from _what_the_codemaster_saw(move.trace, card, record.seats[move.seat].name)
     plans = (m.trace for m in reversed(record.moves) if m.seat == moves[-1].seat)
     if turn.clue is not None:
         plans = (m.trace for m in reversed(moves) if m.seat == moves[-1].seat)
@@ -155,12 +155,13 @@ def _fatal_turn(played: PlayedTurn, card: str, record: Record) -> Iterator[str]:
         if plan and pick.word == card:
             rivals = near_ties(plan, pick)
             tie = f", and nearly chose {' or '.join(rivals)}" if rivals else ""
-            yield f"The guesser ({player_name(plan)}) put it at {pick.confidence:.0%}{tie}."
+            name = record.seats[moves[-1].seat].name
+            yield f"The guesser ({name}) put it at {pick.confidence:.0%}{tie}."
 
 
-def _what_the_codemaster_saw(trace: Trace, card: str) -> Iterator[str]:
+def _what_the_codemaster_saw(trace: Trace, card: str, name: str) -> Iterator[str]:
     if trace.targets:
-        yield f"The codemaster ({player_name(trace)}) meant {', '.join(trace.targets)}."
+        yield f"The codemaster ({name}) meant {', '.join(trace.targets)}."
     judged = [a for a in trace.attempts if a.proposal and a.proposal.clue == trace.clue]
     for ranking in judged[-1].rankings if judged else ():
         if card in ranking.words:

@@ -86,12 +86,12 @@ def test_a_loss_is_explained_from_both_seats_under_each_players_own_name():
     class Scripted:
         give_clue, plan = staticmethod(lambda view: clue), staticmethod(lambda view: guesses)
 
-    record = Match(CLASSIC, seat_people(CLASSIC, (), ViewPlayer(Scripted, "x")), seed=5).run()
+    record = Match(CLASSIC, seat_people(CLASSIC, (), ViewPlayer(Scripted, "Bo")), seed=5).run()
     assert why_lost(record) == [
         f"{assassin} was guess 1 for ZEPHYR 1.",
-        f"The codemaster (primary) meant {ours}.",
+        f"The codemaster (Bo) meant {ours}.",
         f"Its literal listener had {assassin} in place 2.",
-        f"The guesser (wordllama) put it at 41%, and nearly chose {ours}.",
+        f"The guesser (Bo) put it at 41%, and nearly chose {ours}.",
     ]
     assert "reasoning: both are light" in [line.text for line in explain(clue)]
     assert player_name(replace(guesses, policy="offline")) == "lexicon"

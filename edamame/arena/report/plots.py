@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from ...stats import Interval
+
 Point = tuple[float, float]
 
 _WIDTH, _HEIGHT = 560, 300
@@ -41,9 +43,10 @@ def bar_chart(
     group = (_RIGHT - _LEFT) / max(1, len(labels))
     bar = min(40, 0.8 * group / max(1, len(series)))
     every = math.ceil((7 * max(map(len, labels), default=1) + 4) / group)
+    anchor = len(labels) // 2 if labels[len(labels) // 2] == "0" else len(labels) - 1
     for place, label in enumerate(labels):
         middle = _LEFT + (place + 0.5) * group
-        if (len(labels) - 1 - place) % every == 0:
+        if (anchor - place) % every == 0:
             parts.append(_text(middle, _BOTTOM + 16, label))
         for index, (name, values) in enumerate(series.items()):
             left, top = middle + (index - len(series) / 2) * bar, height(values[place])
@@ -102,6 +105,37 @@ def latency_chart(title: str, rows: Mapping[str, Sequence[float]], limit: float)
     return _svg(title, parts, bottom + 28)
 
 
+def interval_chart(
+    title: str, rows: Mapping[str, Interval], x: Axis, reference: float | None = None
+) -> str:
+    """A dot and a bar for each row's estimate and interval, and a line at the `reference`."""
+    ends = [end for row in rows.values() for end in row]
+    ends += [] if reference is None else [reference]
+    margin = (max(ends) - min(ends)) / 50 or 0.5
+    step = _step(max(ends) - min(ends) + 2 * margin)
+    first, last = math.floor((min(ends) - margin) / step), math.ceil((max(ends) + margin) / step)
+    scale, bottom = _scale((last - first) * step, 30, _WIDTH - 30), 16 + 44 * len(rows)
+
+    def across(value: float) -> float:
+        return scale(value - first * step)
+
+    parts = []
+    for tick in (step * n for n in range(first, last + 1)):
+        parts.append(_line([(across(tick), 10), (across(tick), bottom)]))
+        text = f"{100 * tick:g}%" if x.style.endswith("%") else f"{tick:g}"
+        parts.append(_text(across(tick), bottom + 16, text))
+    if reference is not None:
+        parts.append(
+            _line([(across(reference), 10), (across(reference), bottom)], _ALARM, 1, "4 3")
+        )
+    for index, (name, row) in enumerate(rows.items()):
+        y, figure = 42 + 44 * index, row.text(x.style)
+        parts.append(_text(34, y - 14, f"{_shorten(name, 74 - len(figure))}: {figure}", "start"))
+        parts.append(_line([(across(row.low), y), (across(row.high), y)], _colour(0), 3))
+        parts.append(_shape("circle", cx=across(row.estimate), cy=y, r=5, fill=_colour(0)))
+    return _svg(title, [*parts, _text(_WIDTH / 2, bottom + 38, x.label)], bottom + 48)
+
+
 def duration(seconds: float) -> str:
     if seconds >= 0.9995:
         return f"{seconds:.3g} s" if seconds < 999 else f"{seconds:,.0f} s"
@@ -110,9 +144,13 @@ def duration(seconds: float) -> str:
 
 def _ticks(axis: Axis, values: Sequence[float]) -> list[float]:
     top = axis.top or max(values, default=0) or 1
-    power = 10.0 ** math.floor(math.log10(top / 5))
-    step = next(power * n for n in (1, 2, 5, 10) if power * n * 5 >= top * (1 - 1e-9))
-    return [step * n for n in range(math.ceil(top / step - 1e-9) + 1)]
+    return [_step(top) * n for n in range(math.ceil(top / _step(top) - 1e-9) + 1)]
+
+
+def _step(span: float) -> float:
+    """A round number that covers the span in five steps at most."""
+    power = 10.0 ** math.floor(math.log10(span / 5))
+    return next(power * n for n in (1, 2, 5, 10) if power * n * 5 >= span * (1 - 1e-9))
 
 
 def _scale(top: float, start: float, end: float) -> Callable[[float], float]:

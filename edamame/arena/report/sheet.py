@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
 from ...engine.players import side_of
@@ -18,14 +18,20 @@ _BY_MODE = {
     "two-team": ("clues",),
     "duet": ("agents_found", "turns", "sudden_death", "agents_never_clued"),
 }
-_LAST_COLUMNS = ("fouls", "doubtful_clues", "fallbacks", "slowest_seconds", "tokens", "cost")
+_LAST_COLUMNS = (
+    *("fouls", "doubtful_clues", "fallbacks", "slowest_seconds"),
+    *("tokens", "cost", "estimated_tokens"),
+)
 
 
-def write_sheet(out: TextIO, games: Iterable[Played], setup: Setup, prices: Prices) -> None:
-    columns = (*_COLUMNS, *_BY_MODE[setup.mode], *_LAST_COLUMNS)
+def write_sheet(
+    out: TextIO, games: Iterable[tuple[Setup, Played]], modes: Sequence[str], prices: Prices
+) -> None:
+    figures = dict.fromkeys(column for mode in modes for column in _BY_MODE[mode])
+    columns = (*(["track"] if modes[1:] else []), *_COLUMNS, *figures, *_LAST_COLUMNS)
     writer = csv.writer(out)
     writer.writerow(columns)
-    for played in games:
+    for setup, played in games:
         row = _row(played, setup, prices)
         writer.writerow(_inert(row[column]) for column in columns)
 
@@ -39,6 +45,7 @@ def _row(played: Played, setup: Setup, prices: Prices) -> dict[str, Any]:
     usage = [used for trace in traces for used in trace.usage]
     costs = [cost_of(used, prices) for used in usage]
     return {
+        "track": setup.mode,
         "seed": fixture.seed,
         "team": setup.name(fixture.team),
         "codemaster": team.codemaster,
@@ -58,6 +65,9 @@ def _row(played: Played, setup: Setup, prices: Prices) -> dict[str, Any]:
         "fallbacks": sum(bool(trace.fallback) for trace in traces),
         "slowest_seconds": round(max((move.seconds for move in record.moves), default=0), 3),
         "tokens": sum(used.prompt_tokens + used.completion_tokens for used in usage),
+        "estimated_tokens": sum(
+            used.estimated_prompt_tokens + used.estimated_completion_tokens for used in usage
+        ),
         "cost": None if None in costs else f"{sum(filter(None, costs)):.6f}",
     }
 

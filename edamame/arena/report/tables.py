@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,8 +15,8 @@ from ..summary import Summary
 from ..tally import PERCENTILES
 from .plots import duration
 
-_MODES = {"single-team": "Single-team track", "two-team": "Two-team track", "duet": "Duet"}
-_NOTHING = "-"
+MODES = {"single-team": "Single-team track", "two-team": "Two-team track", "duet": "Duet"}
+NOTHING = "-"
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,25 @@ class Table:
     merits: Sequence[Sequence[float | None]] = ()  # for a heat map: each figure's, from 0 to 1
 
 
+def split_figure(text: str) -> tuple[str, str]:
+    """A cell's figure and what follows it in brackets, or else the cell and nothing."""
+    match = re.fullmatch(r"([-+~$\d.,%]+|no price) \((.+)\)", text)
+    return (match[1], match[2]) if match else (text, "")
+
+
+def is_figure(cells: Sequence[str]) -> bool:
+    return all(cell[:1] in "0123456789<$+~-" and len(cell) < 30 for cell in cells)
+
+
 def title(summary: Summary) -> str:
+    return f"{MODES[summary['mode']]}, {boards(summary)}"
+
+
+def boards(summary: Summary) -> str:
     spans = [f"{low} to {high}" if high > low else str(low) for low, high in summary["seeds"]]
     seeds = ", ".join(spans[:4]) + (f" and {len(spans) - 4} more ranges" if spans[4:] else "")
     single = len(spans) == 1 and " " not in seeds
-    boards = f"seed{'' if single else 's'} {seeds}" if spans else "no games"
-    return f"{_MODES[summary['mode']]}, {boards}"
+    return f"seed{'' if single else 's'} {seeds}" if spans else "no games"
 
 
 def remarks(summary: Summary) -> Iterator[str]:
@@ -51,24 +65,64 @@ def verdict(comparison: Mapping[str, Any]) -> tuple[str, str]:
     finding = f"{entry} is {comparison['verdict']} than {baseline}."
     if comparison["verdict"] == "noise":
         finding = f"No clear difference between {entry} and {baseline}: the result is noise."
-    differences = "; ".join(
-        f"{name} {Interval(**interval).text('+.1%' if name == 'win rate' else '+.2f')}"
-        for name, interval in comparison["differences"].items()
-    )
+    figures = "; ".join(f"{name} {text}" for name, text in _differences(comparison).items())
     kind = "95% intervals that allow for early stopping" if comparison["sequential"] else "95%"
     return finding, (
         f"{entry} minus {baseline} on {count_of(boards, 'board')}, "
-        f"{comparison['tied_boards']} of them tied ({kind}): {differences}."
+        f"{comparison['tied_boards']} of them tied ({kind}): {figures}."
     )
+
+
+def differences(summary: Summary) -> list[Table]:
+    comparisons = summary["comparisons"]
+    if not comparisons:
+        return []
+    rows = [
+        [c["entry"], c["baseline"], f"{c['boards']:,}", *_differences(c).values(), c["verdict"]]
+        for c in comparisons
+    ]
+    measures = map(str.capitalize, comparisons[0]["differences"])
+    note = "The entry minus the baseline on the same boards, with 95% intervals in brackets."
+    note += " They allow for early stopping." if comparisons[0]["sequential"] else ""
+    columns = ["Entry", "Baseline", "Boards", *measures, "Verdict"]
+    return [Table("Paired differences", columns, rows, note)]
+
+
+def _differences(comparison: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        name: Interval(**figure).text("+.1%" if name == "win rate" else "+.2f")
+        for name, figure in comparison["differences"].items()
+    }
 
 
 def dollars(cost: float | None) -> str:
     return "no price" if cost is None else f"${cost:,.{4 if 0 < cost < 1 else 2}f}"
 
 
+def cost(summary: Mapping[str, Any]) -> str:
+    mark = "~" if summary["estimated_tokens"] and summary["cost"] is not None else ""
+    return mark + dollars(summary["cost"])
+
+
+def tokens(summary: Mapping[str, Any]) -> str:
+    return f"{'~' if summary['estimated_tokens'] else ''}{summary['tokens']:,}"
+
+
+def spending_note(summary: Mapping[str, Any]) -> str:
+    note = f"{tokens(summary)} tokens in all, for {cost(summary)}."
+    if summary["cost"] is None:
+        note = f"{tokens(summary)} tokens in all. For the cost, add --price MODEL=IN/OUT."
+    if summary["estimated_tokens"]:
+        note += (
+            f" A ~ marks an estimate: the server did not count {summary['estimated_tokens']:,} of"
+            " the tokens, as when a request is cancelled."
+        )
+    return note
+
+
 def interval(team: Mapping[str, Any], name: str) -> str:
     figure = team.get("intervals", {}).get(name)
-    return Interval(**figure).text(".1%" if "rate" in name else ".2f") if figure else _NOTHING
+    return Interval(**figure).text(".1%" if "rate" in name else ".2f") if figure else NOTHING
 
 
 def scored_teams(summary: Summary) -> list[dict[str, Any]]:
@@ -191,7 +245,7 @@ def _counts(name: str, teams: Sequence[Mapping[str, Any]], field: str) -> Table:
 def _accuracy(teams: Sequence[Mapping[str, Any]]) -> Table:
     def cell(counts: Mapping[str, int] | None) -> str:
         if counts is None:
-            return _NOTHING
+            return NOTHING
         return f"{counts['hits'] / counts['guesses']:.0%} of {counts['guesses']:,}"
 
     positions = sorted({position for team in teams for position in team["guess_accuracy"]})
@@ -227,17 +281,15 @@ def _troubles(teams: Sequence[Mapping[str, Any]]) -> Table:
 
 
 def _usage(summary: Summary) -> Table:
-    counts = ("requests", "prompt_tokens", "completion_tokens")
-    rows = [
-        [team["name"], used["model"], *(f"{used[n]:,}" for n in counts), dollars(used["cost"])]
-        for team in summary["teams"]
-        for used in team["usage"]
-    ]
-    note = f"{summary['tokens']:,} tokens in all, for {dollars(summary['cost'])}."
-    if summary["cost"] is None:
-        note = f"{summary['tokens']:,} tokens in all. For the cost, add --price MODEL=IN/OUT."
+    def cells(used: Mapping[str, Any]) -> list[str]:
+        guessed = {way: used[f"estimated_{way}_tokens"] for way in ("prompt", "completion")}
+        counts = [f"{'~' if guessed[way] else ''}{used[f'{way}_tokens']:,}" for way in guessed]
+        paid = cost({"cost": used["cost"], "estimated_tokens": sum(guessed.values())})
+        return [used["model"], f"{used['requests']:,}", *counts, paid]
+
+    rows = [[team["name"], *cells(used)] for team in summary["teams"] for used in team["usage"]]
     columns = ["Team", "Model", "Requests", "Tokens in", "Tokens out", "Cost"]
-    return Table("Tokens and cost", columns, rows, note)
+    return Table("Tokens and cost", columns, rows, spending_note(summary))
 
 
 def _filled(tables: list[Table]) -> list[Table]:
