@@ -7,6 +7,9 @@ from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
 from typing import Any
 
+# The kinds of codemaster that a guesser tells apart. A twin reads words just as the lexicon does.
+CODEMASTERS = ("erratic", "ordinary", "careful", "twin")
+
 
 def _tuned(default: Any, least: float = 0, most: float = 100) -> Any:
     return field(default=default, metadata={"range": (least, most)})
@@ -54,18 +57,27 @@ class Tuning:
     # assassin look cheap, so one costs this much more than the chance that it throws away.
     duet_assassin_penalty: float = _tuned(2.0)
 
-    # -- The guesser's odds, chosen so that they match the key in recorded turns
-    # The power to which a card's chance is raised, as evidence that a clue was meant for it.
-    clue_sharpness: float = _tuned(1.4, 0, 10)
-    # Added to that chance first: a clue may mean a card for a reason that the listener cannot see.
-    clue_floor: float = _tuned(0.008, 1e-9, 1)
-    # A clue for "none of ours" divides a card's odds of being ours by 1 + this times its chance.
-    warning_weight: float = _tuned(200.0, 0, 1e6)
-    # In sudden death, the logits added to any card; to one that leads for some clue; and to that
-    # one again if leading cards have foretold every guess so far. Fitted to generated games.
-    sudden_death_any: float = _tuned(-0.3, -100)
-    sudden_death_lead: float = _tuned(0.8, -100)
-    sudden_death_foretold: float = _tuned(2.8, -100)
+    # -- The guesser's odds. A link is how many logits above the middle card a clue puts a card.
+    # For each kind in CODEMASTERS: its chance before the first clue; the power to which it raises
+    # a card's pull when it chooses targets; and the chance that a card it counts is really meant.
+    codemaster_shares: tuple[float, ...] = _tuned((0.08, 0.37, 0.5, 0.05), 0, 1)
+    codemaster_sharpness: tuple[float, ...] = _tuned((0.8, 0.9, 1.45, 3.0), 0, 5)
+    codemaster_reliability: tuple[float, ...] = _tuned((0.5, 0.98, 0.995, 0.995), 0, 1)
+    # The factor on the odds of an erratic one for each repeated clue, covered card as a clue, or
+    # number above the cards left.
+    odd_habit_odds: float = _tuned(4.0, 0.01)
+    # Added to every pull, the middle card's being 1: a clue may have a reason that we cannot see.
+    unseen_link: float = _tuned(0.3, 1e-3)
+    # The link that says nothing either way, and so is that of a card that we do not know.
+    unknown_link: float = _tuned(2.5, 0, 15)
+    # The share of a clue's cards that we cannot read if we do not know the clue at all.
+    unknown_clue_loss: float = _tuned(0.7, 0, 1)
+    # The familiarity from which a word counts as fully known.
+    full_familiarity: float = _tuned(0.6, 0.01, 1)
+    # An unlimited clue is for every card with this link.
+    clear_link: float = _tuned(3.8, 0.01)
+    # Each logit of link to a clue for "none of ours" takes this many off a card's odds.
+    warning_sharpness: float = _tuned(1.5, 0.01, 10)
 
     # -- When to guess on, and what an earlier clue still points at
     # The confidence needed for each further guess when a clue's number is of no use.
@@ -77,7 +89,26 @@ class Tuning:
     # Before Duet's last clue, an agent counts as clued if an earlier clue gives it this chance.
     still_pointing: float = _tuned(0.5, 0, 1)
 
-    # -- Models beside the lexicon, under `panel`
+    # -- A model's guesses beside the lexicon's, under `panel`
+    # The odds that the model is strong, before any move. It is trusted while they are 1 or more.
+    model_odds: float = _tuned(6.0, 0, 1e6)
+    # The factors on them for a guess against the lexicon that hit, for one that missed, and for a
+    # reply that overlooks an obvious card or is sure of more cards than the clues account for.
+    own_way_hit_odds: float = _tuned(2.0, 0.01)
+    own_way_miss_odds: float = _tuned(0.2, 0.01)
+    poor_reply_odds: float = _tuned(0.1, 0.01)
+    # The lexicon's share in a card's odds beside a model with no trust; and the least that it
+    # keeps when it speaks for a card.
+    lexicon_say: float = _tuned(0.9, 0, 1)
+    lexicon_support: float = _tuned(0.4, 0, 1)
+    # A trusted model's card is always played at this confidence, and never comes after a card
+    # whose confidence is lower by more than the leeway.
+    sure_confidence: float = _tuned(0.95, 0, 1)
+    model_leeway: float = _tuned(0.3, 0, 1)
+    # Added to a trusted model's odds for a card within the number, which it would play alone.
+    counted_card_logits: float = _tuned(0.7)
+
+    # -- Models beside the lexicon, for `panel`'s codemaster
     # A model gives an order and no odds. Each place counts this much of the one before it, down
     # to the place past which an order says little.
     next_place: float = _tuned(0.3, 0.001, 1)
@@ -113,6 +144,8 @@ def _read(constant: Field[Any], value: Any) -> Any:
     if not isinstance(constant.default, tuple):
         return _number(constant, value)
     values = value if isinstance(value, (list, tuple)) and value else str(value).split("+")
+    if constant.name.startswith("codemaster_") and len(values) != len(CODEMASTERS):
+        raise ValueError(f"a number for each of {', '.join(CODEMASTERS)} in {constant.name}")
     return tuple(_number(constant, item) for item in values)
 
 

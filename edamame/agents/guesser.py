@@ -34,7 +34,7 @@ class GuesserAgent(Agent):
         stated = answer.picks if answer else ()
 
         order = [pick.word for pick in stated]
-        weighed = self.from_lexicon(lambda lexical: lexical.picks(view, order))
+        weighed = self.from_lexicon(lambda lexical: lexical.picks(view, stated))
         if weighed and (policy.weighs_guesses or view.none_of_ours):
             picks, take = weighed
         else:

@@ -12,21 +12,15 @@ from fallback.odds import Reading
 from fallback.search import SearchOptions, Suggestion, card_ease, search
 from fallback.stakes import Board, Stakes
 
-from ..game.views import ClueView, GuessView, PastTurn, Role, open_clues
-from ..gates.panel import board_of, fuse
+from ..game.views import ClueView, GuessView, open_clues
+from ..gates.panel import board_of
 from ..settings import Settings
-from ..strategy.beliefs import Beliefs, Hint
-from ..strategy.guessing import gain_from_guess, guess_limit, has_usable_number
-from ..strategy.sudden_death import corrected, corrections
+from ..strategy.picking import plan_turn
 from ..strategy.value import doubt_about_partner, stakes_for
-from ..trace import NEAR_TIE, Attempt, Decision, Pick, Proposal, Ranking
+from ..trace import Attempt, Decision, Pick, Proposal, Ranking
 from .custom import lexicon_of
 
 SHOWN_GUESSES = 6
-
-_MOST_CARDS = 9
-_MOST_TIES = 4
-_WARNED_OF = 1.5  # times an even share of the listener's chances
 
 
 class LexicalPlayer:
@@ -38,6 +32,10 @@ class LexicalPlayer:
 
     def listen(self, clue: str, words: Sequence[str]) -> Mapping[str, float]:
         return _listen(self._lexicon, clue, tuple(sorted(words)))
+
+    def knowledge(self, word: str) -> float:
+        """How far the lexicon's reading of a word counts, from 0 to 1."""
+        return min(self._lexicon.familiarity(word) / self.tuning.full_familiarity, 1.0)
 
     def assassin_chance(self, clue: str, view: ClueView) -> tuple[str, float] | None:
         """The likeliest assassin, and the chance that one is guessed first; None if unknown."""
@@ -102,48 +100,9 @@ class LexicalPlayer:
             rankings=(self.ranking(best.clue, view),),
         )
 
-    def picks(self, view: GuessView, order: Sequence[str] = ()) -> tuple[tuple[Pick, ...], int]:
-        """The cards, best first, and how many are worth guessing. `order` is a model's ranking.
-
-        Each confidence assumes that the picks before it were hits.
-        """
-        earlier, known = self._earlier_hints(view)
-        beliefs = Beliefs(
-            view.groups, [*self._fresh_hints(view, order), *earlier], known, self.tuning
-        )
-        extra = corrections(earlier, known, self.tuning) if view.sudden_death else {}
-        odds = beliefs.odds()
-        left = sorted(view.words)
-        own = max(1, round(sum(odds[word]["own"] for word in left)))
-        own = max(own, view.number) if has_usable_number(view) else own
-        stakes = stakes_for(
-            view.mode, own, view.left("opponent"), view.history, view.timer, self.tuning
-        )
-
-        def pick(word: str) -> Pick:
-            chance = odds[word]["own"]
-            if view.sudden_death:
-                chance = corrected(chance, extra.get(word, 0), self.tuning)
-            return Pick(word, chance, calibrated=True)
-
-        def merit(word: str) -> float:
-            if view.sudden_death:  # any miss loses
-                return pick(word).confidence
-            return gain_from_guess(odds[word], stakes, len(picks))
-
-        picks: list[Pick] = []
-        while left and len(picks) < min(own, guess_limit(view)):
-            best = max(left, key=merit)
-            if picks and merit(best) <= 0:
-                break
-            floor = (1 - NEAR_TIE) * odds[best]["own"]
-            ties = sorted((w for w in left if w != best and odds[w]["own"] > floor), key=merit)
-            picks.append(replace(pick(best), near_ties=tuple(reversed(ties[-_MOST_TIES:]))))
-            left.remove(best)
-            beliefs.assume(best, "own")
-            odds = beliefs.odds()
-        take = len(view.words) if view.sudden_death else len(picks)
-        return (*picks, *sorted(map(pick, left), key=lambda spare: -spare.confidence)), take
+    def picks(self, view: GuessView, stated: Sequence[Pick] = ()) -> tuple[tuple[Pick, ...], int]:
+        """The cards, best first, and how many are worth guessing, given any picks of a model's."""
+        return plan_turn(view, self, stated)
 
     def is_leftover(self, word: str, view: GuessView, taken: Sequence[str]) -> bool:
         """Might an earlier clue that still owes a card have meant this one?"""
@@ -165,47 +124,6 @@ class LexicalPlayer:
                 if view.key[card] == "own" and chance >= self.tuning.still_pointing:
                     cards.remove(card)
         return tuple(card for card in cards if view.key[card] == "own")
-
-    def _fresh_hints(self, view: GuessView, order: Sequence[str]) -> list[Hint]:
-        even = dict.fromkeys(view.words, 1.0)
-        if view.clue and view.none_of_ours:
-            chances = self.listen(view.clue, view.words)
-            # A model that took the warning for a clue must not lead us to its card.
-            order = [word for word in order if chances[word] * len(chances) < _WARNED_OF]
-            led = [Hint("own", 1, fuse(even, order, tuning=self.tuning))] if order else []
-            return [Hint("own", 0, chances), *led]
-        if view.clue:
-            chances = self.listen(view.clue, view.words)
-            number = view.number if has_usable_number(view) else 1
-            return [
-                Hint("own", number, fuse(chances, order, tuning=self.tuning) if order else chances)
-            ]
-        return [Hint("own", 1, fuse(even, order, tuning=self.tuning))] if order else []
-
-    def _earlier_hints(self, view: GuessView) -> tuple[list[Hint], dict[str, Role]]:
-        """The earlier clues on this key, and the roles that it has revealed."""
-        hints: list[Hint] = []
-        known: dict[str, Role] = {}
-        visible = list(view.words)
-        for turn in reversed(view.history):
-            same_key = turn.ours or view.timer is None
-            if same_key:
-                known.update(_as_we_see(turn))
-            covered = [word for word, role in turn.guesses if same_key or role == "own"]
-            visible = list(dict.fromkeys([*visible, *covered]))
-            if same_key and turn.clue:
-                number = turn.number if 1 <= turn.number <= _MOST_CARDS else 1
-                number = 0 if turn.none_of_ours else number
-                role: Role = "own" if turn.ours else "opponent"
-                hints.append(Hint(role, number, self.listen(turn.clue, visible)))
-        return hints, known
-
-
-_SWAPPED: dict[Role, Role] = {"own": "opponent", "opponent": "own"}
-
-
-def _as_we_see(turn: PastTurn) -> dict[str, Role]:
-    return {word: role if turn.ours else _SWAPPED.get(role, role) for word, role in turn.guesses}
 
 
 @lru_cache(maxsize=256)

@@ -1,0 +1,30 @@
+"""Recorded turns as whole games, so that a guesser can be shown each turn with its history."""
+
+import json
+from collections import Counter
+from itertools import groupby
+from pathlib import Path
+
+from edamame.game.views import CardGroup, GuessView, PastTurn
+
+
+def read_rows(paths):
+    """The turns that have a key."""
+    lines = (line for path in paths for line in Path(path).read_text("utf-8").splitlines())
+    return [row for row in map(json.loads, filter(str.strip, lines)) if row.get("labels")]
+
+
+def games(rows):
+    for _, turns in groupby(rows, lambda row: (row["source"], row["game"], row["player"])):
+        yield list(turns)
+
+
+def guess_views(turns):
+    """Each turn's row, its key, and what its guesser saw."""
+    history = ()
+    for row in turns:
+        key = dict(zip(row["words"], row["labels"]))
+        groups = (CardGroup(tuple(key), Counter(key.values())),)
+        clue, number = row["clue"], row["number"] or 0
+        yield row, key, GuessView("single-team", tuple(key), clue, number, groups, history)
+        history += (PastTurn(True, clue, number, tuple((w, key[w]) for w in row["guesses"])),)
