@@ -13,6 +13,7 @@ from .odds import Reading
 from .store import Floats
 from .text import fold
 from .tuning import TUNED, Tuning
+from .weights import source_of
 
 __all__ = ["Partner", "Reading", "decisiveness", "listen", "partners", "readings"]
 
@@ -58,10 +59,14 @@ def partners(lexicon: Lexicon, doubt: float, tuning: Tuning = TUNED) -> list[Par
         raise ValueError(f"doubt must be from 0 to 1, not {doubt}")
     mixture = [Partner(1.0, lexicon.weights)]
     if len(lexicon.sources) > 1:
+        # A source of ties alone reads only the words that it lists, so it is no whole partner. Its
+        # small share favours a clue that is listed for its targets, which strangers rarely miss.
+        whole = set(map(source_of, lexicon.tables))
+        shares = {s: 1.0 if s in whole else tuning.ties_alone for s in lexicon.sources}
         like_us = tuning.like_us * (1 - doubt / 2)
-        share = (1 - like_us) / len(lexicon.sources)
+        scale = (1 - like_us) / sum(shares.values())
         mixture = [Partner(like_us, lexicon.weights)]
-        mixture += [Partner(share, lexicon.only(source).weights) for source in lexicon.sources]
+        mixture += [Partner(scale * share, lexicon.only(s).weights) for s, share in shares.items()]
     sharpness = decisiveness(doubt, tuning)
     return [
         Partner(share, {name: sharpness * weight for name, weight in weights.items()})

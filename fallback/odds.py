@@ -98,13 +98,20 @@ def outlook(pulls: Reals, shares: Reals, board: Board, stakes: Stakes, numbers: 
     own, wrong, misses = split_pulls(pulls, board)
     reach = _reach(own / wrong, numbers)
     values = turn_values(reach, misses, stakes)
-    if stakes.card_bonus:
-        # The k-th card found is taken to be the one with the k-th strongest pull.
-        bonus = np.array([stakes.card_bonus.get(word, 0.0) for word in board.own])
-        order = np.argsort(-own, axis=0, kind="stable")[:numbers]
-        values = values + np.cumsum(reach * bonus[order], axis=0)
+    if stakes.card_bonus or stakes.set_bonus:
+        values = values + bonuses(own, reach, board, stakes)
     by_reading = (values, np.cumsum(reach, axis=0), (1 - reach) * misses[2])
     return Outlook(*(np.einsum("nrc,r->nc", figures, shares) for figures in by_reading))
+
+
+def bonuses(own: Reals, reach: Reals, board: Board, stakes: Stakes) -> Reals:
+    """What the stakes add at each number, if the k-th card found has the k-th strongest pull."""
+    order = np.argsort(-own, axis=0, kind="stable")[: len(reach)]
+    gains = np.array([stakes.card_bonus.get(word, 0.0) for word in board.own])[order]
+    if stakes.set_bonus:
+        found = np.array(stakes.set_bonus)[(1 << order).cumsum(axis=0)]
+        gains += np.diff(found, axis=0, prepend=0)
+    return np.asarray(np.cumsum(reach * gains, axis=0))
 
 
 def split_pulls(pulls: Reals, board: Board) -> tuple[Reals, Reals, list[Reals]]:

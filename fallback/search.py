@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .evidence import Evidence, Indexes, Weights
+from .evidence import Evidence, Indexes
 from .last_resort import last_resort_clue
 from .legality import check_clue
 from .lexicon import Lexicon, load_lexicon
@@ -16,6 +17,7 @@ from .listener import decisiveness, partners
 from .odds import (
     Outlook,
     Reals,
+    bonuses,
     highest_number,
     outlook,
     own_by_pull,
@@ -31,6 +33,7 @@ _SHORTLIST = 160
 _CLUES_PER_TARGET_SET = 2
 _FEWEST_WRONG_CARDS = 3
 _LAST_IN_LINE = 1000.0
+_FAINTEST_LINK = 1.5  # logits above the average card
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class SearchOptions:
     doubt: float = 0.0
     # Own cards that every clue must be for, all of them and no others.
     targets: Sequence[str] = ()
+    # No clue will follow, so the number may count a card whose link is weak or does not lead.
+    far_fetched: bool = False
     tuning: Tuning = TUNED
 
 
@@ -71,8 +76,8 @@ def search(
     lexicon = lexicon or load_lexicon()
     visible = (*board.words, *options.also_visible)
     position = Position(board, stakes, options, lexicon)
-    evidence = lexicon.evidence(position.board.words)
-    promise = position.promise(evidence)
+    evidence, logits = _heard(lexicon, position.board.words)
+    promise = position.promise(logits)
     if not options.names:
         promise[lexicon.is_name] = -np.inf
     size = _SHORTLIST + 20 * options.limit
@@ -88,21 +93,16 @@ def search(
         size *= 8
 
 
-def card_ease(board: Board, lexicon: Lexicon | None = None) -> dict[str, float]:
+def card_ease(position: Position) -> dict[str, float]:
     """For each own card, the best chance that one clue finds both it and another own card."""
-    if len(board.own) < 2:
-        return dict.fromkeys(board.own, 1.0)
-    lexicon = lexicon or load_lexicon()
-    board = sorted_board(board)
-    logits = lexicon.evidence(board.words).logits(lexicon.weights)
-    own, wrong, _ = split_pulls(_pulls(logits), board)
-    ease = {}
-    for card, word in enumerate(board.own):
-        first, second = own[card], np.delete(own, card, axis=0).max(axis=0)
-        either_order = first / (first + wrong) * (second / (second + wrong))
-        either_order *= 1 + wrong / (first + second + wrong)
-        ease[word] = min(float(either_order.max()), 1.0)
-    return ease
+    own, wrong = position.clue_list_pulls(1.0)
+    if len(own) < 2:
+        return dict.fromkeys(position.board.own, 1.0)
+    second, best = _strongest_rows(own, 2)[::-1]
+    other = np.where(own == best, second, best)
+    either_order = own / (own + wrong) * (other / (other + wrong))
+    either_order *= 1 + wrong / (own + other + wrong)
+    return dict(zip(position.board.own, either_order.max(axis=1).clip(max=1).tolist()))
 
 
 class Position:
@@ -126,28 +126,45 @@ class Position:
         self._stakes = stakes
         tuning = options.tuning
         self._partners = partners(lexicon, options.doubt, tuning)
-        self._least_link = tuning.least_link * decisiveness(options.doubt, tuning)
+        self._lexicon = lexicon
+        self._sharpness = decisiveness(options.doubt, tuning)
+        self._least_link = tuning.least_link * self._sharpness
+        self._far_fetched = options.far_fetched
         self._shares = np.array([partner.share for partner in self._partners])
         self._unknown = [
             (card, tuning.unknown_assassin if word in board.assassin else tuning.unknown_card)
             for card, word in enumerate(self.board.words)
             if card >= len(board.own) and word and not lexicon.knows(word)
         ]
+        # A clue for a card that we barely know would go by its spelling, so such a card waits.
+        waiting = [card for card, word in enumerate(self.board.own) if not lexicon.knows(word)]
+        must_try = options.targets or options.far_fetched or len(waiting) == len(board.own)
+        self._waiting = [] if must_try else waiting
 
-    def promise(self, evidence: Evidence) -> Reals:
+    def clue_list_pulls(self, sharpness: float) -> tuple[Reals, Reals]:
+        """For every clue on the list: the own cards' pulls, and all the others' together."""
+        logits = _heard(self._lexicon, self.board.words)[1] * np.float32(sharpness)
+        return split_pulls(_pulls(self._hedged(logits)), self.board)[:2]
+
+    def promise(self, fused: Reals) -> Reals:
         """A quick value for each clue: one reading, and own cards found strongest first."""
-        logits = self._logits(evidence, self._partners[0].weights)
+        logits = self._hedged(fused * np.float32(self._sharpness))
         most, misleading = self._pointing(logits)
+        promise = np.full(len(most), -_LAST_IN_LINE, np.float32)
+        # Most clues point at a wrong card first, and are valued only if hardly any other is left.
+        if len(most) - misleading.sum() >= _SHORTLIST:
+            columns = np.flatnonzero(~misleading)
+            logits, most, misleading = logits[:, columns], most[columns], misleading[columns]
+        else:
+            columns = np.arange(len(most))
         own, wrong, misses = split_pulls(_pulls(logits), self.board)
-        reach = _sorted_rows(own)
-        for card in range(1, len(reach)):
-            reach[card] += reach[card - 1]
-        reach = reach[::-1][: most.max()]
-        reach = reach / (reach + wrong)
-        for card in range(1, len(reach)):
-            reach[card] *= reach[card - 1]
-        values = self._allowed(turn_values(reach, misses, self._stakes), most).max(axis=0)
-        return np.asarray(values - _LAST_IN_LINE * misleading)
+        reach = _strongest_rows(own, len(own))[::-1].cumsum(axis=0)[::-1][: most.max()]
+        reach = (reach / (reach + wrong)).cumprod(axis=0)
+        values = turn_values(reach, misses, self._stakes)
+        if self._stakes.set_bonus:
+            values = values + bonuses(own, reach, self.board, self._stakes)
+        promise[columns] = self._allowed(values, most).max(axis=0) - _LAST_IN_LINE * misleading
+        return promise
 
     def values(self, evidence: Evidence) -> Reals:
         """Each clue's expected value at its best number."""
@@ -175,6 +192,8 @@ class Position:
         own, wrong = np.split(logits, [len(self.board.own)])
         ahead = own > wrong.max(axis=0)
         linked = (ahead & (own >= self._least_link)).sum(axis=0)
+        if self._far_fetched:
+            linked = (own >= logits.mean(axis=0) + _FAINTEST_LINK).sum(axis=0)
         return linked.clip(self._lowest, self._highest), ahead.sum(axis=0) < self._lowest
 
     def _allowed(self, values: Reals, most: Indexes) -> Reals:
@@ -182,19 +201,28 @@ class Position:
         return np.where((self._lowest <= numbers) & (numbers <= most), values, -np.inf)
 
     def _outlook(self, evidence: Evidence) -> tuple[Reals, Outlook, NDArray[np.bool_]]:
-        logits = np.stack([self._logits(evidence, p.weights) for p in self._partners], axis=1)
+        logits = np.stack([evidence.logits(p.weights) for p in self._partners], axis=1)
+        logits = self._hedged(logits)
         most, misleading = self._pointing(logits[:, 0])
         pulls = _pulls(logits)
         found = outlook(pulls, self._shares, self.board, self._stakes, int(most.max(initial=1)))
         return pulls, found._replace(value=self._allowed(found.value, most)), misleading
 
-    def _logits(self, evidence: Evidence, weights: Weights) -> Reals:
-        logits = evidence.logits(weights)
-        if self._unknown:
+    def _hedged(self, logits: Reals) -> Reals:
+        """Changed in place, for the cards whose meaning the lexicon can only guess."""
+        if self._unknown or self._waiting:
             average = logits.mean(axis=0)
             for card, margin in self._unknown:
                 logits[card] = np.maximum(logits[card], average) + margin
+            logits[self._waiting] = np.minimum(logits[self._waiting], average)
         return logits
+
+
+@lru_cache(maxsize=2)
+def _heard(lexicon: Lexicon, words: tuple[str, ...]) -> tuple[Evidence, Reals]:
+    """The evidence on the whole clue list, and its fused logits. One move asks more than once."""
+    evidence = lexicon.evidence(words)
+    return evidence, evidence.logits(lexicon.weights)
 
 
 def choose(
@@ -243,15 +271,15 @@ def _pulls(logits: Reals) -> Reals:
     return np.exp(np.maximum(logits, -30, out=logits), out=logits)
 
 
-def _sorted_rows(rows: Reals) -> Reals:
-    """Each column in rising order. On a few long rows this is far quicker than `np.sort`."""
-    rows = rows.copy()
-    for end in range(1, len(rows)):
-        for row in range(end, 0, -1):
-            lower = np.minimum(rows[row - 1], rows[row])
-            np.maximum(rows[row - 1], rows[row], out=rows[row])
-            rows[row - 1] = lower
-    return rows
+def _strongest_rows(rows: Reals, count: int) -> Reals:
+    """Each column's highest values, falling. On a few long rows this is quicker than `np.sort`."""
+    best = np.zeros((count, rows.shape[1]), rows.dtype)
+    for seen, row in enumerate(rows, 1):
+        for place in best[:seen]:
+            lower = np.minimum(place, row)
+            np.maximum(place, row, out=place)
+            row = lower
+    return best
 
 
 def _best_columns(promise: Reals, size: int) -> Indexes:

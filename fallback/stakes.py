@@ -35,6 +35,9 @@ class Stakes:
     assassin: tuple[float, ...]
     # Extra worth of finding a given own card now, such as one that is hard to clue later.
     card_bonus: Mapping[str, float] = field(default_factory=dict)
+    # Extra worth of finding a given set of own cards, by what it leaves for later clues. A set is
+    # an index whose bits are its cards, in the order of a sorted board.
+    set_bonus: tuple[float, ...] = ()
 
 
 _LOST_GAME = 25.0

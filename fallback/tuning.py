@@ -21,8 +21,10 @@ class Tuning:
 
     # -- How a partner reads a clue
     # The chance that they read it as all the lexicon's sources do together, and not as one does.
-    like_us: float = _tuned(0.4, 0, 1)
-    # A calibrated reading is vague because partners differ. Any one of them is this much surer.
+    like_us: float = _tuned(0.55, 0, 1)
+    # Among the rest, the weight of a source that holds only direct ties, the others' being 1.
+    ties_alone: float = _tuned(0.5, 0.001)
+    # The listener's reading is vague because partners differ. Any one of them is this much surer.
     decisiveness: float = _tuned(1.5, 0.01)
     # The share of that sureness which full doubt takes away.
     doubt_blur: float = _tuned(0.3, 0, 1)
@@ -30,7 +32,7 @@ class Tuning:
     # -- The search for a clue
     # A number counts only cards with a link of this many logits. A weaker one might come up by
     # luck, or for a copy of our listener, but a stranger would look for it in vain.
-    least_link: float = _tuned(3.6, -100)
+    least_link: float = _tuned(4.2, -100)
     # A card that the lexicon does not know could mean anything, so it counts as this many logits
     # likelier than the board's average card, whatever the clue.
     unknown_assassin: float = _tuned(3.0)
@@ -44,6 +46,8 @@ class Tuning:
     # A miss is free by the single-team score, but it leaves the partner with a false lead.
     neutral_cost: float = _tuned(0.05)
     opponent_cost: float = _tuned(0.15)
+    # The share of the two-team stakes in Red's first clue, when nothing has named the track.
+    two_team_share: float = _tuned(0.5, 0, 1)
 
     # -- The ordinary team from which the chances to win a race or a Duet are worked out
     # For 1, 2, ... cards: its chance to miss the last of them, when those are all the cards left.
@@ -57,11 +61,29 @@ class Tuning:
     # assassin look cheap, so one costs this much more than the chance that it throws away.
     duet_assassin_penalty: float = _tuned(2.0)
 
+    # -- The Duet codemaster's plan for the clues that it has left
+    # The factor on the listener's logits for a clue to come. It is low, since the best of
+    # thousands of clues looks better to us than to a stranger.
+    plan_sharpness: float = _tuned(0.9, 0.01, 5)
+    # The share of misses that are an assassin.
+    duet_assassin_share: float = _tuned(0.15, 0, 1)
+    # The chance that the partner finds an agent with no further clue: one that has had none, and
+    # one that an earlier clue still points at.
+    unclued_hit: float = _tuned(0.15, 0.001, 1)
+    pointed_hit: float = _tuned(0.85, 0.001, 1)
+    # What each clue to spare adds to a finished side's worth of 1.
+    spare_clue_worth: float = _tuned(0.1, 0, 1)
+    # An assassin costs this many times the chance that it throws away, on top of that chance.
+    plan_assassin_penalty: float = _tuned(1.0)
+    last_clue_assassin_penalty: float = _tuned(0.5)
+    # The doubt added for a side's last clue, whose weak links a stranger may not see.
+    last_clue_doubt: float = _tuned(0.5, 0, 1)
+
     # -- The guesser's odds. A link is how many logits above the middle card a clue puts a card.
     # For each kind in CODEMASTERS: its chance before the first clue; the power to which it raises
     # a card's pull when it chooses targets; and the chance that a card it counts is really meant.
-    codemaster_shares: tuple[float, ...] = _tuned((0.08, 0.37, 0.5, 0.05), 0, 1)
-    codemaster_sharpness: tuple[float, ...] = _tuned((0.8, 0.9, 1.45, 3.0), 0, 5)
+    codemaster_shares: tuple[float, ...] = _tuned((0.07, 0.23, 0.65, 0.05), 0, 1)
+    codemaster_sharpness: tuple[float, ...] = _tuned((0.8, 0.9, 1.55, 3.0), 0, 5)
     codemaster_reliability: tuple[float, ...] = _tuned((0.5, 0.98, 0.995, 0.995), 0, 1)
     # The factor on the odds of an erratic one for each repeated clue, covered card as a clue, or
     # number above the cards left.
@@ -100,7 +122,7 @@ class Tuning:
     # The lexicon's share in a card's odds beside a model with no trust; and the least that it
     # keeps when it speaks for a card.
     lexicon_say: float = _tuned(0.9, 0, 1)
-    lexicon_support: float = _tuned(0.4, 0, 1)
+    lexicon_support: float = _tuned(0.5, 0, 1)
     # A trusted model's card is always played at this confidence, and never comes after a card
     # whose confidence is lower by more than the leeway.
     sure_confidence: float = _tuned(0.95, 0, 1)

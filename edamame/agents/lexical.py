@@ -6,17 +6,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from fallback.lexicon import Lexicon
+from fallback.lexicon import Lexicon, barely_known
 from fallback.listener import listen, readings
 from fallback.odds import Reading
-from fallback.search import SearchOptions, Suggestion, card_ease, search
+from fallback.planning import MOST_CARDS, best_covers, chances_to_finish
+from fallback.search import Position, SearchOptions, Suggestion, card_ease, search
 from fallback.stakes import Board, Stakes
 
 from ..game.views import ClueView, GuessView, open_clues
 from ..gates.panel import board_of
 from ..settings import Settings
 from ..strategy.picking import plan_turn
-from ..strategy.value import doubt_about_partner, stakes_for
+from ..strategy.value import doubt_about_partner, either_track, planned_stakes, stakes_for
 from ..trace import Attempt, Decision, Pick, Proposal, Ranking
 from .custom import lexicon_of
 
@@ -53,39 +54,40 @@ class LexicalPlayer:
         return readings(clue, view.key, doubt=doubt, lexicon=self._lexicon, tuning=self.tuning)
 
     def stakes(self, view: ClueView) -> Stakes:
-        """The track's stakes, with a bonus for cards that would be hard to clue if left behind."""
-        board = board_of(view.key)
-        stakes = stakes_for(
-            view.mode, len(board.own), len(board.opponent), view.history, view.timer, self.tuning
-        )
+        """The game's stakes, with a bonus for leaving cards that later clues can find."""
+        board, tuning = board_of(view.key), self.tuning
+        score = (len(board.own), len(board.opponent), view.history, view.timer, tuning)
+        stakes = stakes_for(view.mode, *score)
+        if view.track_unknown:
+            stakes = either_track(stakes, stakes_for("two-team", *score), tuning.two_team_share)
+        position = Position(board, stakes, SearchOptions(tuning=tuning), self._lexicon)
+        if view.timer is not None and len(board.own) <= MOST_CARDS:
+            return self._planned(view, position, view.timer.clues_left - 1)
         if len(board.own) < 3:
             return stakes
-        ease = card_ease(board, self._lexicon)
+        ease = card_ease(position)
         mean = sum(ease.values()) / len(ease)
-        worth = self.tuning.hard_card_share * (stakes.stop[2] - stakes.stop[1])
+        worth = tuning.hard_card_share * (stakes.stop[2] - stakes.stop[1])
         return replace(stakes, card_bonus={card: worth * (mean - ease[card]) for card in ease})
 
     def clues(
         self, view: ClueView, stakes: Stakes, limit: int, max_number: int | None = None
     ) -> list[Suggestion]:
+        last = view.timer is not None and view.timer.clues_left == 1
+        doubt = doubt_about_partner(view.history) + last * self.tuning.last_clue_doubt
         options = SearchOptions(
             limit=limit,
             max_number=max_number or self._settings.max_number,
             rules=self._settings.rules,
-            avoid=(*view.failed_clues, *self._settings.banned),
+            # A clue that would be our best again did not find its targets, whatever else it hit.
+            avoid=(*view.given_clues, *self._settings.banned),
             also_visible=view.also_visible,
             names=self._settings.names,
-            doubt=doubt_about_partner(view.history),
+            doubt=min(doubt, 1.0),
+            far_fetched=last,
             tuning=self.tuning,
         )
-        board = board_of(view.key)
-        found = search(board, stakes, options, self._lexicon)
-        if view.timer is None or view.timer.clues_left > 1:
-            return found
-        # A side's last clue in Duet: an agent that it leaves out can never be found.
-        unclued = self._unclued(view)
-        covering = [clue for clue in found if set(unclued) <= set(clue.targets)]
-        return covering or search(board, stakes, replace(options, targets=unclued), self._lexicon)
+        return search(board_of(view.key), stakes, options, self._lexicon)
 
     def best_clue(self, view: ClueView, max_number: int | None = None) -> Attempt:
         best = self.clues(view, self.stakes(view), 1, max_number)[0]
@@ -93,6 +95,8 @@ class LexicalPlayer:
             f"The best clue in the lexicon. A teammate should find about {best.expected_hits:.1f} "
             f"of the right cards, with a {best.assassin_chance:.1%} chance of the assassin."
         )
+        if unknown := barely_known(best.targets, lexicon=self._lexicon):
+            reason += f" That is a guess, since it barely knows {', '.join(unknown)}."
         return Attempt(
             "lexicon",
             proposal=Proposal(best.clue, best.number, best.targets),
@@ -111,6 +115,16 @@ class LexicalPlayer:
             word in list(self.listen(clue, words))[: owed + self.tuning.leftover_places]
             for clue, owed in open_clues(view.history)
         )
+
+    def _planned(self, view: ClueView, position: Position, later_clues: int) -> Stakes:
+        tuning, unclued = self.tuning, self._unclued(view)
+        covers = best_covers(*position.clue_list_pulls(tuning.plan_sharpness))
+        unaided = [
+            tuning.unclued_hit if card in unclued else tuning.pointed_hit
+            for card in position.board.own
+        ]
+        worth = chances_to_finish(covers, later_clues, unaided, tuning)
+        return planned_stakes(worth, later_clues == 0, tuning)
 
     def _unclued(self, view: ClueView) -> tuple[str, ...]:
         """Own cards, less those that earlier clues still point at.

@@ -22,7 +22,8 @@ def clue_view(
         raise ValueError("the key does not give each card one of Red, Blue, Civilian and Assassin")
     roles = {w: role_for(team, kind) for w, kind in zip(words, kinds) if kind and is_visible(w)}
     turns = read_history(history)
-    return ClueView(_mode(team, turns, track), roles, past_turns(team, turns))
+    mode, unknown = _mode(team, turns, track), track == "auto" and team == "Red" and not turns
+    return ClueView(mode, roles, past_turns(team, turns), track_unknown=unknown)
 
 
 def guess_view(
@@ -83,7 +84,7 @@ def read_history(rows: Any) -> tuple[Turn, ...]:
 
 
 def _mode(team: str, turns: Sequence[Turn], track: str) -> Mode:
-    """Nothing names the track. Red's first turn looks the same in both, and is played as solo."""
+    """Nothing names the track. Red's first turn looks the same in both, and counts as solo."""
     if track == "auto":
         two_teams = team == "Blue" or any(turn.side == "Blue" for turn in turns)
         return "two-team" if two_teams else "single-team"

@@ -55,6 +55,7 @@ class ClueView:
     history: tuple[PastTurn, ...] = ()
     also_visible: tuple[str, ...] = ()  # cannot be guessed, but a clue must still avoid them
     timer: Timer | None = None
+    track_unknown: bool = False  # `mode` is a guess: Red's first turn looks the same in both tracks
 
     def cards(self, role: Role) -> tuple[str, ...]:
         return tuple(word for word, its_role in self.key.items() if its_role == role)
@@ -70,6 +71,10 @@ class ClueView:
             for turn in self.history
             if turn.ours and turn.clue and (turn.missed or turn.hits < turn.number)
         )
+
+    @property
+    def given_clues(self) -> tuple[str, ...]:
+        return tuple(turn.clue for turn in self.history if turn.ours and turn.clue)
 
     @property
     def least_number(self) -> int:

@@ -11,10 +11,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 
+import numpy as np
+from numpy.typing import NDArray
+
+from fallback.odds import Reals
+from fallback.planning import members
 from fallback.stakes import Stakes, solo_stakes
 from fallback.tuning import TUNED, Tuning
 
 from ..game.views import Mode, PastTurn, Timer
+
+_GOOD_CLUE = 2  # cards
 
 
 def stakes_for(
@@ -36,6 +43,31 @@ def stakes_for(
         return _race_stakes(own, max(1, opponent), partial(_race_chance, tuning))
     clues_given = sum(turn.ours for turn in history)
     return solo_stakes(own, opponent, clues_given=clues_given, tuning=tuning)
+
+
+def either_track(solo: Stakes, race: Stakes, race_share: float) -> Stakes:
+    """A mean of both tracks' stakes, each measured in the worth of an average card."""
+
+    def in_cards(stakes: Stakes) -> NDArray[np.float64]:
+        rows = np.array([stakes.stop, stakes.neutral, stakes.opponent, stakes.assassin])
+        return np.asarray((rows - rows[0, 0]) * (len(stakes.stop) - 1) / (rows[0, -1] - rows[0, 0]))
+
+    mean = (1 - race_share) * in_cards(solo) + race_share * in_cards(race)
+    stop, neutral, opponent, assassin = map(tuple, mean.tolist())
+    return Stakes(stop, neutral, opponent, assassin)
+
+
+def planned_stakes(worth_left: Reals, last_clue: bool, tuning: Tuning = TUNED) -> Stakes:
+    """Duet's stakes from a plan's worth of each set of agents that this clue may leave."""
+    worth = worth_left[::-1]  # by the set that is found
+    sizes = members(len(worth).bit_length() - 1).sum(axis=1)
+    usual = np.bincount(sizes, worth) / np.bincount(sizes)
+    stop = tuple(usual.tolist())
+    # What a good clue leaves is what an assassin throws away, however little has been found yet.
+    at_stake = float(worth[sizes <= _GOOD_CLUE].max())
+    penalty = tuning.last_clue_assassin_penalty if last_clue else tuning.plan_assassin_penalty
+    assassin = (-penalty * at_stake,) * len(stop)
+    return Stakes(stop, stop, stop, assassin, set_bonus=tuple((worth - usual[sizes]).tolist()))
 
 
 def doubt_about_partner(history: tuple[PastTurn, ...]) -> float:

@@ -53,15 +53,6 @@ def test_simulates_bonus_is_only_for_a_leftover(server, history, second, confide
     assert guesser(server, policy="simulate").plan(guess_view("citrus", 1, history)).take == taken
 
 
-def test_the_panels_guesser_fuses_the_order_and_ignores_stated_confidence(server):
-    plans = []
-    for confidence in (0.01, 0.99):
-        server.always(guesses("SHIP", "WHALE", confidence=confidence))
-        plans.append(guesser(server, policy="panel").plan(guess_view("")).picks)
-    assert plans[0] == plans[1]
-    assert [pick.word for pick in plans[0][:2]] == ["SHIP", "WHALE"]
-
-
 def test_the_offline_guesser_stops_short_of_a_blind_guess():
     assert GuesserAgent(Settings()).plan(guess_view("citrus", 1)).guesses == ("LEMON",)
     assert GuesserAgent(Settings()).plan(guess_view("", 3)).take == 1

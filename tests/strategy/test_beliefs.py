@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from edamame.game.views import CardGroup
-from edamame.strategy.beliefs import Beliefs, Hint
+from edamame.strategy.beliefs import Beliefs
+from edamame.strategy.hints import Hint, links_of
 
 CARDS = tuple("ABCDEFGHIJ")
 GROUP = CardGroup(CARDS, {"own": 3, "opponent": 3, "neutral": 3, "assassin": 1})
@@ -11,7 +14,7 @@ GROUP = CardGroup(CARDS, {"own": 3, "opponent": 3, "neutral": 3, "assassin": 1})
 
 def hint(number, role="own", cards=CARDS, **strong):
     pulls = {card: strong.get(card, 1.0) for card in cards}
-    return Hint(role, number, {card: pull / sum(pulls.values()) for card, pull in pulls.items()})
+    return Hint(role, number, links_of(pulls))
 
 
 def own(hints, group=GROUP, known=None):
@@ -44,6 +47,34 @@ def test_counting_overrules_a_clue():
     others = CardGroup(CARDS[2:], {"own": 3, "neutral": 5})
     odds = Beliefs([spent, others], [hint(1, A=900)], {}).odds()
     assert odds["A"] == pytest.approx({"own": 0, "opponent": 0, "neutral": 0.5, "assassin": 0.5})
+
+
+def test_a_strong_first_card_does_not_hide_the_second():
+    beside_strong, beside_equal = (own([hint(2, A=first, B=100)])["B"] for first in (1e6, 100))
+    assert beside_strong > 0.9 and beside_equal > 0.9
+
+
+def after_a_clue_for_two(*roles):
+    """Beliefs on a doubtful second card, once an earlier clue's two cards have been revealed."""
+    known = dict(zip("XY", roles))
+    earlier = hint(2, cards=(*CARDS, *known), X=500, Y=200)
+    return Beliefs([GROUP], [hint(2, A=500, B=8), earlier], known)
+
+
+def test_trust_in_the_codemaster_follows_the_revealed_cards():
+    kept, broken = after_a_clue_for_two("own", "own"), after_a_clue_for_two("neutral", "opponent")
+    assert kept.codemaster()["erratic"] < 0.05 and broken.codemaster()["erratic"] > 0.5
+    assert kept.odds()["B"]["own"] > broken.odds()["B"]["own"] + 0.15
+
+
+def test_a_clue_that_is_barely_known_says_less():
+    clue = hint(1, A=100)
+    assert own([clue])["A"] > own([replace(clue, knowledge=0.1)])["A"] + 0.2
+
+
+def test_a_card_that_is_barely_known_is_neither_trusted_nor_ruled_out():
+    odds = own([replace(hint(2, A=300, B=300), card_knowledge={"B": 0.1, "C": 0.1})])
+    assert odds["A"] > 0.9 > odds["B"] > odds["C"] > odds["D"] + 0.1
 
 
 @given(
