@@ -115,6 +115,7 @@ class Trace:
     fallback: str = ""  # why no model's answer was played, when the policy wanted one
     seconds: float = 0.0
     usage: tuple[Usage, ...] = ()
+    cached: int = 0  # requests that a cache answered; they are not in `usage`
 
     @property
     def guesses(self) -> tuple[str, ...]:
@@ -126,5 +127,11 @@ class Trace:
 
 def stored_fields(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """For `asdict`: a field that most traces leave empty is stored only when it is not."""
-    rare = ("near_ties", "reply", "estimated_prompt_tokens", "estimated_completion_tokens")
+    rare = (
+        "near_ties",
+        "reply",
+        "cached",
+        "estimated_prompt_tokens",
+        "estimated_completion_tokens",
+    )
     return {name: value for name, value in fields if value or name not in rare}

@@ -18,8 +18,10 @@ from .policies import Policy, wants_models
 if TYPE_CHECKING:
     from fallback.lexicon import Lexicon
 
-    from ..llm.session import Session
+    from ..llm.session import Notes, Session
     from .lexical import LexicalPlayer
+
+    OpenSession = Callable[[Model, Settings, Deadline, Notes], Session]
 
 _Answer = TypeVar("_Answer")
 
@@ -35,6 +37,7 @@ class Round:
     usage: tuple[Usage, ...] = ()
     failure: str = ""  # why they could not be asked, or the asking broke off
     unaided: str = ""  # why no model had a part in the clue that passed, if none had
+    cached: int = 0
 
     def cause(self, *sources: str) -> str:
         """The last word from each of these sources, or from all."""
@@ -55,6 +58,7 @@ class Agent:
         connect: Connect | None = None,
         lexicon: Lexicon | None = None,
         warn: Warn = warn,
+        open_session: OpenSession | None = None,
     ) -> None:
         self.settings = settings
         self.warn = warn
@@ -63,6 +67,7 @@ class Agent:
         self.has_lexicon = self._lexical is not None
         self.no_model = "" if settings.has_model or connect else "no API key or base URL is set"
         self._connect = connect
+        self._open_session = open_session
         if wants_models(settings) and not self.no_model:
             self._load_models()
             try:
@@ -108,7 +113,7 @@ class Agent:
         deadline = deadline.sparing(_LAST_MOMENT)
 
         async def with_model(model: Model) -> None:
-            await work(Session(model, self.settings, deadline, notes))
+            await work((self._open_session or Session)(model, self.settings, deadline, notes))
 
         try:
             run_until(deadline, self._connect, with_model)
@@ -117,7 +122,7 @@ class Agent:
             self.warn(failure)
         for news in notes.news(self.settings):
             self.warn(news)
-        return Round(tuple(notes.attempts), notes.usage, failure)
+        return Round(tuple(notes.attempts), notes.usage, failure, cached=notes.cached)
 
     def from_lexicon(self, ask: Callable[[LexicalPlayer], _Answer]) -> _Answer | None:
         """None when the lexicon is missing or fails, which leaves the move to the next source."""
@@ -133,7 +138,7 @@ class Agent:
         """Add the round to the trace, and warn if the first choice of source was not played."""
         if asked is not None:
             attempts = (*asked.attempts, *trace.attempts)
-            trace = replace(trace, attempts=attempts, usage=asked.usage)
+            trace = replace(trace, attempts=attempts, usage=asked.usage, cached=asked.cached)
         if trace.fallback:
             played = "gives no clue" if trace.source == "none" else f"plays the {trace.source}"
             self.warn(f"the {trace.seat} {played} ({trace.fallback})")

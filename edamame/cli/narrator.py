@@ -164,16 +164,19 @@ def _origin(move: Move) -> Text:
     if not move.trace and not move.seconds:
         return Text()
     source = f"{player_name(move.trace)}, " if move.trace and move.trace.source != "none" else ""
-    return plain(f"  ({source}{duration(move.seconds)})", "dim")
+    return plain(f"  ({source}{'cached' if move.cached else duration(move.seconds)})", "dim")
 
 
 def _totals(record: Record) -> list[str]:
     traces = [move.trace for move in record.moves if move.trace]
     if not record.over or not any(move.seconds for move in record.moves):
         return []
-    slowest = duration(max(move.seconds for move in record.moves))
+    slowest = duration(max(0 if move.cached else move.seconds for move in record.moves))
     limit = f" of {record.time_limit:g} s allowed" if record.time_limit else ""
     sentences = [f"Slowest move: {slowest}{limit}."]
+    if cached := sum(move.cached for move in record.moves):
+        marked = f"{count_of(cached, 'move')} used the cache, whose replies cost nothing."
+        sentences = [marked] if cached == len(traces) else [*sentences, marked]
     if usage := [usage for trace in traces for usage in trace.usage]:
         verdicts = Counter(verdict_of(attempt) for trace in traces for attempt in trace.attempts)
         counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in _VERDICT_STYLES)

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Optional
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Optional
 
 import typer
 
 from fallback.errors import InputError
+
+if TYPE_CHECKING:
+    from ..llm.cache.folder import Cache
 
 
 def option(text: str, metavar: str, panel: str | None = None, *names: str) -> Any:
@@ -29,6 +33,22 @@ ForfeitFlag = Annotated[
     Optional[str],
     option("What loses a game: the first (default) or a repeated late or illegal move.", "RULE"),
 ]
+CacheFlag = Annotated[
+    Optional[Path], option("Keep the models' replies, and reuse them.", "DIR", "Spending")
+]
+CacheOnlyFlag = Annotated[
+    bool, switch("--cache-only", "Send nothing, and say what the cache lacks.", "Spending")
+]
+
+
+def open_cache(folder: str | Path | None, only: bool) -> Cache | None:
+    if folder is None:
+        if only:
+            raise InputError("--cache-only needs --cache DIR, the folder to play from.")
+        return None
+    from ..llm.cache.folder import Cache
+
+    return Cache.open(Path(folder).expanduser(), only=only)
 
 
 def forfeit_rule(given: str | None) -> Literal["first", "repeated"]:

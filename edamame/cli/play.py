@@ -6,7 +6,16 @@ from typing import Annotated, Optional
 import typer
 
 from ..agents.policies import OFFERED
-from .options import BanCoveredFlag, ForfeitFlag, NoCapFlag, TokensFlag, option, switch
+from .options import (
+    BanCoveredFlag,
+    CacheFlag,
+    CacheOnlyFlag,
+    ForfeitFlag,
+    NoCapFlag,
+    TokensFlag,
+    option,
+    switch,
+)
 from .word_file import COLUMN_HELP
 
 _SEAT_HELP = "Join in: codemaster, guesser, blue-codemaster or blue-guesser. In Duet, A or B."
@@ -35,6 +44,8 @@ def play(
         Optional[float], option("For each AI callback: 60, or none with --seat.", "SECONDS")
     ] = None,
     forfeit: ForfeitFlag = None,
+    cache: CacheFlag = None,
+    cache_only: CacheOnlyFlag = False,
     tokens: TokensFlag = None,
     no_cap: NoCapFlag = False,
     ban_covered: BanCoveredFlag = False,

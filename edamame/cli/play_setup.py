@@ -27,7 +27,7 @@ from ..game.pool import normal_seed
 from ..settings import Settings, load_settings
 from ..warn import warn
 from .narrator import Narrator
-from .options import choice, forfeit_rule
+from .options import choice, forfeit_rule, open_cache
 from .play_loop import TerminalGame
 from .saving import SaveFile, unfinished_game
 from .terminal import console
@@ -41,7 +41,7 @@ _SEAT_NAMES = {
 }
 _NUMBERS = ' The number 0 warns "none of ours", and "unlimited" lifts the cap on guesses.'
 _DUET_FLAGS = ("tokens", "no_cap", "ban_covered")
-_OPEN_ON_RESUMING = ("policy", "demo", "save", "resume")
+_OPEN_ON_RESUMING = ("policy", "demo", "save", "resume", "cache", "cache_only")
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,8 @@ class Flags:
     rules: str | None
     time_limit: float | None
     forfeit: str | None
+    cache: str | None
+    cache_only: bool
     tokens: int | None
     no_cap: bool
     ban_covered: bool
@@ -82,17 +84,27 @@ def play_game(flags: Flags) -> None:
         flags = replace(flags, rules=saved.rules)
     target = flags.resume if flags.save is None else flags.save
     file = None if target is None else SaveFile(Path(target), resumed=saved)
+    if flags.demo:
+        flags.refuse(["cache", "cache_only"], "cannot go with --demo, whose replies are free")
+    cache = open_cache(flags.cache, flags.cache_only)
 
     with _settings(flags) as settings:
+        settings = cache.with_a_model(settings) if cache else settings
         if saved and not flags.demo and not flags.policy:
             policies = [seated.policy for seated in saved.seats.values() if seated.policy]
             settings = replace(settings, policy=policies[0] if policies else None)
         warnings: list[str] = []
         ours = Edamame(settings, "stand-in" if flags.demo else Edamame.name, warn=warnings.append)
+        missing: list[str] = []
+        if cache:
+            from ..llm.cache.replaying import GameCache
+
+            replies = GameCache(cache, warnings.append)
+            ours, missing = replace(ours, open_session=replies), replies.missing
         match = _restore(saved, ours) if saved else _start(flags, ours)
         require_usable(settings, duet=match.game.cooperative)
         notices = [_notice(settings, match, demo=flags.demo), _weak_cards(settings, match.game)]
-        _play(match, file, warnings, "\n".join(notices))
+        _play(match, file, warnings, missing, "\n".join(notices))
 
 
 def _weak_cards(settings: Settings, game: Game) -> str:
@@ -104,7 +116,9 @@ def _weak_cards(settings: Settings, game: Game) -> str:
         return str(error)
 
 
-def _play(match: Match, file: SaveFile | None, warnings: list[str], notice: str) -> None:
+def _play(
+    match: Match, file: SaveFile | None, warnings: list[str], missing: list[str], notice: str
+) -> None:
     seats = match.record.people
     narrator = Narrator(console(), match.record, seats)
 
@@ -114,6 +128,11 @@ def _play(match: Match, file: SaveFile | None, warnings: list[str], notice: str)
         warnings.clear()
 
     def after_move(record: Record) -> None:
+        if missing:
+            raise InputError(
+                f"The cache lacks {missing[0]}, for the {record.moves[-1].seat}'s next move."
+                " Without --cache-only, it is sent."
+            )
         if file:
             file.keep(record)
         narrator.catch_up(record)

@@ -15,6 +15,8 @@ from ..warn import Warn, warn
 if TYPE_CHECKING:
     from fallback.lexicon import Lexicon
 
+    from ..agents.base import OpenSession
+
 Job = Literal["codemaster", "guesser"]
 
 JOBS: tuple[Job, ...] = ("codemaster", "guesser")
@@ -42,12 +44,19 @@ class Edamame:
     connect: Connect | None = None
     lexicon: Lexicon | None = None
     warn: Warn = warn
+    open_session: OpenSession | None = None
 
     def agent(self, job: Job) -> Any:
         from ..agents import CodemasterAgent, GuesserAgent
 
         build = CodemasterAgent if job == "codemaster" else GuesserAgent
-        return build(self.settings, connect=self.connect, lexicon=self.lexicon, warn=self.warn)
+        return build(
+            self.settings,
+            connect=self.connect,
+            lexicon=self.lexicon,
+            warn=self.warn,
+            open_session=self.open_session,
+        )
 
     def framework_agent(self, job: Job, team: str) -> Any:
         """The same agent behind the framework's callbacks, which tell it nothing of the track."""

@@ -45,6 +45,11 @@ class Move:
     go_on: bool = False  # an AI guesser's wish to guess again
     none_of_ours: bool = False  # a table's 0; without this, 0 is unlimited
 
+    @property
+    def cached(self) -> bool:
+        """A cache gave some of its replies, so its time says nothing of the models."""
+        return bool(self.trace and self.trace.cached)
+
 
 @dataclass(frozen=True)
 class Foul:

@@ -34,10 +34,13 @@ Judge = Callable[[Speaker, AnyShape], Awaitable[Optional[Rejection]]]
 
 async def race(session: Session, question: Question[AnyShape], judge: Judge[AnyShape]) -> None:
     """Start both models together. End when the primary passes, or nothing more can arrive."""
+    session.backup_is_spare = True
     async with anyio.create_task_group() as requests:
         requests.start_soon(persist, session, session.speaker("backup"), question, judge)
         if await persist(session, session.speaker("primary"), question, judge):
             requests.cancel_scope.cancel()
+        else:
+            session.backup_is_spare = False
 
 
 async def persist(

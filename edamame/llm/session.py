@@ -13,9 +13,9 @@ from ..settings import ROLES, Server, Settings
 from ..trace import Attempt, Source, Usage, total_usage
 from .bill import Bill
 from .dialect import dialect_of
-from .model import Fault, Model, Request
+from .model import Fault, Model, Reply, Request
 from .prompts import Question
-from .replies import AnyShape, parse, schema_of
+from .replies import AnyShape, Shape, parse, schema_of
 
 # Reply limits. Hidden reasoning counts against them.
 _THINKING_TOKENS = 12_000
@@ -59,6 +59,7 @@ class Notes:
     def __init__(self) -> None:
         self.attempts: list[Attempt] = []
         self.bills: list[Bill] = []
+        self.cached = 0  # requests that a cache answered
         self.advice: dict[str, str] = {}  # by the cause of each fault that has some
 
     @property
@@ -88,6 +89,7 @@ class Session:
         self.settings = settings
         self.deadline = deadline
         self.notes = notes
+        self.backup_is_spare = False  # its reply is played only if the primary's fail
         self._model = model
         self._requests_left = settings.move_requests
         self._tokens_left = settings.move_tokens
@@ -162,9 +164,13 @@ class Session:
         self._requests_left -= 1
         self._tokens_left -= reserved
         bill = Bill(request)
-        self.notes.bills.append(bill)
         try:
-            reply = await bill.ask(self._model)
+            reply = await self._fetch(speaker, bill, question.shape)
         finally:
             self._tokens_left += reserved - bill.usage.tokens
         return parse(reply, question.shape)
+
+    async def _fetch(self, speaker: Speaker, bill: Bill, shape: type[Shape]) -> Reply:
+        """From the model. A session with a cache looks there first."""
+        self.notes.bills.append(bill)
+        return await bill.ask(self._model)
