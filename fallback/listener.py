@@ -63,7 +63,7 @@ def partners(lexicon: Lexicon, doubt: float, tuning: Tuning = TUNED) -> list[Par
         # small share favours a clue that is listed for its targets, which strangers rarely miss.
         whole = set(map(source_of, lexicon.tables))
         shares = {s: 1.0 if s in whole else tuning.ties_alone for s in lexicon.sources}
-        like_us = tuning.like_us * (1 - doubt / 2)
+        like_us = tuning.like_us * (1 - tuning.doubt_shift * doubt)
         scale = (1 - like_us) / sum(shares.values())
         mixture = [Partner(like_us, lexicon.weights)]
         mixture += [Partner(scale * share, lexicon.only(s).weights) for s, share in shares.items()]

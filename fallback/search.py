@@ -128,7 +128,7 @@ class Position:
         self._partners = partners(lexicon, options.doubt, tuning)
         self._lexicon = lexicon
         self._sharpness = decisiveness(options.doubt, tuning)
-        self._least_link = tuning.least_link * self._sharpness
+        self._least_link = (tuning.least_link + tuning.doubt_link * options.doubt) * self._sharpness
         self._far_fetched = options.far_fetched
         self._shares = np.array([partner.share for partner in self._partners])
         self._unknown = [

@@ -21,18 +21,22 @@ class Tuning:
 
     # -- How a partner reads a clue
     # The chance that they read it as all the lexicon's sources do together, and not as one does.
-    like_us: float = _tuned(0.55, 0, 1)
+    like_us: float = _tuned(0.65, 0, 1)
     # Among the rest, the weight of a source that holds only direct ties, the others' being 1.
     ties_alone: float = _tuned(0.5, 0.001)
     # The listener's reading is vague because partners differ. Any one of them is this much surer.
     decisiveness: float = _tuned(1.5, 0.01)
     # The share of that sureness which full doubt takes away.
     doubt_blur: float = _tuned(0.3, 0, 1)
+    # The share of `like_us` that full doubt takes away.
+    doubt_shift: float = _tuned(0.7, 0, 1)
 
     # -- The search for a clue
     # A number counts only cards with a link of this many logits. A weaker one might come up by
     # luck, or for a copy of our listener, but a stranger would look for it in vain.
-    least_link: float = _tuned(4.2, -100)
+    least_link: float = _tuned(3.9, -100)
+    # What full doubt adds to that.
+    doubt_link: float = _tuned(0.8)
     # A card that the lexicon does not know could mean anything, so it counts as this many logits
     # likelier than the board's average card, whatever the clue.
     unknown_assassin: float = _tuned(3.0)
@@ -88,6 +92,8 @@ class Tuning:
     # The factor on the odds of an erratic one for each repeated clue, covered card as a clue, or
     # number above the cards left.
     odd_habit_odds: float = _tuned(4.0, 0.01)
+    # The factor on the odds of a careful one for each card past the second in a clue's number.
+    big_number_odds: float = _tuned(0.5, 0.01)
     # Added to every pull, the middle card's being 1: a clue may have a reason that we cannot see.
     unseen_link: float = _tuned(0.3, 1e-3)
     # The link that says nothing either way, and so is that of a card that we do not know.

@@ -88,6 +88,8 @@ class Beliefs:
         kinds = np.tile(self._tuning.codemaster_shares, (len(ROLES), 1)) + _TINY
         for clue, fit in zip(self._clues, fits):
             kinds[clue.role] *= fit.sum(axis=1) / fit.sum()
+            ambition = max(clue.hint.number - 2, 0)
+            kinds[clue.role, CODEMASTERS.index("careful")] *= self._tuning.big_number_odds**ambition
             if clue.hint.odd:
                 kinds[clue.role, CODEMASTERS.index("erratic")] *= self._tuning.odd_habit_odds
             kinds[clue.role] /= kinds[clue.role].sum()
