@@ -6,10 +6,10 @@ from edamame.settings import Settings
 from edamame.testing import StandInServer
 from tests.web.serving import CHROMIUM, KEY, QUIET_FLAGS, Site
 
-# The page paces an AI's moves for a person's eyes.
+# The page paces an AI's moves for a person's eyes. Its idle poll, at 1.5 s, is hurried less.
 HURRY = """
 const wait = window.setTimeout;
-window.setTimeout = (action, ms) => wait(action, ms < 5000 ? ms / 25 : ms);
+window.setTimeout = (action, ms) => wait(action, ms === 1500 ? 400 : ms < 5000 ? ms / 25 : ms);
 """
 
 

@@ -152,9 +152,8 @@ def test_no_screen_scrolls_sideways_on_a_small_phone_with_wide_fonts(page, site)
     page.add_init_script(WIDE_FONTS)
     game = site.finish(site.deal(seat="spectator", tokens=30, seed="w" * 60))["id"]
     for screen in ("", "advisor", "words", "games", f"game/{game}", f"replay/{game}"):
-        page.goto("about:blank")
         page.goto(f"{site.url}/#/{screen}")
-        page.locator("main h1").wait_for()
+        page.locator("main h1:not([data-seen])").evaluate("title => title.dataset.seen = ''")
         assert not scrolls_sideways(page), screen
     page.locator("#model").click()
     page.locator("details").evaluate_all("all => all.forEach(e => e.open = true)")

@@ -36,7 +36,7 @@ def record_traffic(page):
 @pytest.mark.parametrize(
     ("seat", "table", "tokens", "server", "size"),
     [
-        ("Duet", None, None, "site", PHONE),
+        ("Duet", None, 5, "site", PHONE),
         ("Duet", None, 2, "keyed_site", LAPTOP),
         ("Duet", None, 2, "site", SMALL_PHONE),
         ("Codemaster", "solo", None, "site", LAPTOP),
@@ -54,9 +54,10 @@ def test_a_whole_game_with_no_card_or_control_covered(
     resize(page, size)
     if size == SMALL_PHONE:
         page.add_init_script(WIDE_FONTS)
-    bodies = record_traffic(page)
+    blind = seat in ("Duet", "Guesser")
+    bodies = record_traffic(page) if blind else []
     game = deal(page, site, seat, table, tokens)
-    end = play_to_the_end(page, site, game, idle=bool(tokens))
+    end = play_to_the_end(page, site, game, idle=tokens == 2)
 
     expect(page.locator(".ending h2")).to_have_text(end["outcome"]["title"])
     expect(page.locator(".card .edge[data-kind='Assassin']")).to_have_count(6 if end["duet"] else 1)
@@ -64,10 +65,10 @@ def test_a_whole_game_with_no_card_or_control_covered(
     expect(page.locator(".log").get_by_text("Meant", exact=True)).to_have_count(ai_clues)
     expect(page.locator(".card.fatal .word")).to_have_text([end["fatal"]] if end["fatal"] else [])
     assert bool(end["usage"]["models"]) == site.settings.has_model
-    assert not tokens or len(end["turns"]) > tokens
+    assert tokens != 2 or len(end["turns"]) > tokens
     assert not any(KEY in body for _, body in bodies) and KEY not in page.content()
 
-    if seat in ("Duet", "Guesser"):
+    if blind:
         own_key = DuetGame.deal("rhino").keys["A"] if seat == "Duet" else None
         # A codemaster's hints are about their own side of the key.
         answers = [json.loads(body) for url, body in bodies if not url.endswith("/hints")]

@@ -25,7 +25,7 @@ def model_routes(provider: Provider, wordlists: WordLists, *, needs_token: bool)
             model=provider.describe(),
             needs_token=needs_token,
             policies={game: provider.policies(duet=game == "duet") for game in ("classic", "duet")},
-            policy_summaries={name: policy.summary for name, policy in POLICIES.items()},
+            policy_summaries=[(name, policy.summary) for name, policy in POLICIES.items()],
             wordlists=[words.summary() for words in lists],
             wordlist_problems=[file.problem for file in damaged],
             damaged_wordlists=[file._asdict() for file in damaged],

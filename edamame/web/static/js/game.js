@@ -133,6 +133,7 @@ class Game {
   #accept(scene) {
     const before = this.scene;
     if (this.signal.aborted || scene.version < before?.version) return;
+    if (JSON.stringify(scene) === JSON.stringify(before)) return this.#schedule();
     this.scene = scene;
     if (!scene.thinking) this.#guessable = scene.guessable;
     if (!this.#guessable.includes(this.selected)) this.selected = null;

@@ -33,7 +33,7 @@ const STEPS = {
   ],
 };
 
-export const policyChoices = (names) => names.map((name) => [name, `${name}: ${server.status.policy_summaries[name]}`]);
+export const policyChoices = (names) => names.map((name) => [name, `${name}: ${new Map(server.status.policy_summaries).get(name)}`]);
 export const RULES = [["table", "Table: the rulebook"], ["strict", "Strict: the competition's"]];
 export const howToPlay = (seat) => h("ol.steps", STEPS[seat].map((step) => h("li", step)));
 
