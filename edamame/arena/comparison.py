@@ -1,9 +1,10 @@
-"""Each entry against the baseline, board by board."""
+"""Each entry against each baseline, board by board."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from itertools import product
 from typing import Any, NamedTuple
 
 from ..engine.record import Result
@@ -11,6 +12,8 @@ from ..game.classic import LOSS_SCORE
 from ..game.duet import AGENTS
 from ..stats import Interval, is_settled, paired_difference
 from .lineup import Fixture, Setup
+
+_Pair = tuple[int, int]  # the places of an entry and a baseline
 
 
 class _Measure(NamedTuple):
@@ -35,22 +38,22 @@ class Comparison:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._measures = _MEASURES[setup.mode]
-        self._baseline = next(iter(setup.places("baseline")), None)
         self._open_boards: dict[int, dict[Fixture, Result]] = defaultdict(dict)
-        self._differences: dict[int, list[Counter[float]]] = {
-            entry: [Counter() for _ in self._measures] for entry in setup.places("entry")
+        self._differences: dict[_Pair, list[Counter[float]]] = {
+            pair: [Counter() for _ in self._measures]
+            for pair in product(setup.places("entry"), setup.places("baseline"))
         }
 
     def add(self, fixture: Fixture, result: Result) -> None:
-        if self._baseline is None:
+        if not self._differences:
             return
         board = self._open_boards[fixture.seed]
         board[fixture] = result
         if len(board) == len(self._setup.fixtures(fixture.seed)):
             del self._open_boards[fixture.seed]
-            for entry, samples in self._differences.items():
+            for pair, samples in self._differences.items():
                 for measure, sample in zip(self._measures, samples):
-                    sample[self._difference(board, entry, measure)] += 1
+                    sample[self._difference(board, pair, measure)] += 1
 
     @property
     def settled(self) -> bool:
@@ -59,20 +62,21 @@ class Comparison:
 
     def to_json(self) -> list[dict[str, Any]]:
         return [
-            self._entry_json(entry, samples)
-            for entry, samples in self._differences.items()
+            self._pair_json(pair, samples)
+            for pair, samples in self._differences.items()
             if samples[0]
         ]
 
-    def _difference(self, board: dict[Fixture, Result], entry: int, measure: _Measure) -> int:
+    def _difference(self, board: dict[Fixture, Result], pair: _Pair, measure: _Measure) -> int:
+        entry, baseline = pair
         if self._setup.mode == "two-team":  # a win with each colour is +1, and one each is 0
-            return sum(r.winner == f.side for f, r in board.items() if f.team == entry) - 1
+            meetings = (f for f in board if f.team == entry and f.rival in (baseline, None))
+            return sum(board[fixture].winner == fixture.side for fixture in meetings) - 1
         values = {fixture.team: measure.of(result) for fixture, result in board.items()}
-        assert self._baseline is not None
-        return values[entry] - values[self._baseline]
+        return values[entry] - values[baseline]
 
-    def _entry_json(self, entry: int, samples: list[Counter[float]]) -> dict[str, Any]:
-        assert self._baseline is not None
+    def _pair_json(self, pair: _Pair, samples: list[Counter[float]]) -> dict[str, Any]:
+        entry, baseline = pair
         intervals = {
             measure.name: paired_difference(
                 sample, measure.bound, sequential=self._setup.stop_early
@@ -82,7 +86,7 @@ class Comparison:
         deciding = self._measures[0]
         return {
             "entry": self._setup.name(entry),
-            "baseline": self._setup.name(self._baseline),
+            "baseline": self._setup.name(baseline),
             "boards": sum(samples[0].values()),
             "tied_boards": samples[0][0],
             "distribution": {str(value): n for value, n in sorted(samples[0].items())},

@@ -1,9 +1,9 @@
-"""The player syntax: `NAME[:option=value,...]`, for a policy, a sparring partner or a class."""
+"""The player syntax: `NAME[:option=value,...]`, for a policy, an entry, a partner or a class."""
 
 from __future__ import annotations
 
-import hashlib
 import json
+import os
 import random
 import re
 from collections.abc import Callable, Mapping
@@ -13,21 +13,30 @@ from pathlib import Path
 from typing import Any
 
 from fallback.errors import InputError
-from fallback.lexicon import BUNDLED, Lexicon
+from fallback.lexicon import Lexicon
 from fallback.tuning import CONSTANTS, Tuning
 
 from ..agents.custom import fingerprints, lexicon_of, require_usable, without_customs
 from ..agents.policies import POLICIES, policy_for
 from ..engine.isolation import framework_folder, require_loadable
 from ..engine.players import Edamame, Job, Outsider, Player, ViewPlayer
-from ..llm.session import Speaker
-from ..settings import ADDRESS_SETTINGS, Settings, load_settings
+from ..llm.cache.folder import Cache
+from ..settings import (
+    FILE_NAME,
+    KEY_SETTINGS,
+    ROLES,
+    Settings,
+    holds_key,
+    load_settings,
+    variable_for,
+)
 from . import sparring
 from .erratic import Habits
+from .identity import details_of, file_digest, keyless_details
 from .options import split_options
 
 _SECRET = re.compile(r"(^|_)(api_?key|key|token|secret|password)$", re.IGNORECASE)
-_KEYLESS_SETTINGS = ("track", "rules", "banned", "names", "tuning", "max_number")
+_NAMES = (*POLICIES, "stock", "wordllama", "random", "erratic")
 
 
 @dataclass(frozen=True)
@@ -48,77 +57,87 @@ class PlayerParser:
     duet: bool = False
     framework: Path | None = None
     rules: str | None = None
+    cache: Cache | None = None
 
     def parse(self, text: str | None, job: Job, **more_options: str) -> Contestant:
         """With no text, the default policy."""
-        kind, _, rest = (part.strip() for part in (text or "").partition(":"))
-        kind = kind if "." in kind else kind.lower()
-        if (
-            "." not in kind
-            and kind not in (*POLICIES, "stock", "wordllama", "random", "erratic")
-            and text is not None
-        ):
+        kind, rest = _kind_and_options(text or "")
+        entry = None if text is None or kind.lower() in _NAMES else _settings_file(kind)
+        if entry:
+            kind = Path(kind).as_posix() if Path(kind).name else Path(kind).resolve().name
+        elif "." not in kind:
+            kind = kind.lower()
+        if holds_key(kind):
+            raise InputError("An API key is not a player. Put it in the environment.")
+        if text is not None and not entry and "." not in kind and kind not in _NAMES:
             raise InputError(
-                f"{kind.partition('=')[0][:24]!r} is not a player. Name a policy "
-                f"({', '.join(POLICIES)}), stock, wordllama, random, erratic, or a class such "
-                "as players.mine.AIGuesser. Options follow a colon."
+                f"{kind.partition('=')[0][:24]!r} is not a player. Name one of "
+                f"{', '.join(_NAMES)}; a folder or file of settings; or a class such as "
+                "players.mine.AIGuesser. Options follow a colon."
             )
         options = split_options(rest, kind) | more_options
-        if secret := next(filter(_SECRET.search, options), None):
-            raise InputError(
-                f"{kind}: {secret} would be stored with the results. "
-                "Put it in the environment, or in a settings file."
-            )
+        _refuse_secrets(kind, options)
         label = options.pop("name", "")
         spelled = ",".join(f"{name}={value}" for name, value in sorted(options.items()))
         name = label or (f"{kind}:{spelled}" if spelled else kind)
+        if entry:
+            return self._ours(name, None, job, options, entry)
         if "." in kind:
             return self._outsider(name, kind, options)
         if kind in ("wordllama", "random"):
             return _sparring_partner(name, kind, job, options)
         if kind == "erratic":
             habits = Habits.parse(options)
-            return Contestant(name, partial(habits.player, name), habits.details(job))
+            details = {**habits.details(job), **keyless_details(Settings())}
+            return Contestant(name, partial(habits.player, name), details)
         return self._ours(name, kind or None, job, options)
 
-    def _ours(self, name: str, kind: str | None, job: Job, options: dict[str, str]) -> Contestant:
-        file = options.pop("settings", None)
+    def _ours(
+        self,
+        name: str,
+        kind: str | None,
+        job: Job,
+        options: dict[str, str],
+        entry: Path | None = None,
+    ) -> Contestant:
         only, without = (_plus_list(options.pop(word, "")) for word in ("only", "without"))
+        settings = self._settings(kind, options, entry)
+        policy = policy_for(settings, duet=self.duet)
+        require_usable(settings, duet=self.duet, gives_clues=job == "codemaster")
+        if job != "codemaster" or not policy.gate_arguments:
+            settings = replace(settings, gate=None)
+        if not policy.uses_models:
+            settings = replace(settings, prompts=None)
+        details = details_of(settings, policy)
+        details["sources"] = _lexicon(settings, only, without).sources
+        models: tuple[str, ...] = ()
+        if policy.uses_models and settings.has_model:
+            models = tuple(dict.fromkeys(map(settings.model, ROLES)))
+        name = name or policy.name
+        make = partial(_make_ours, name, settings, only, without, fingerprints(settings))
+        return Contestant(name, make, details, models)
+
+    def _settings(self, kind: str | None, options: dict[str, str], entry: Path | None) -> Settings:
+        file = entry
+        if named := options.pop("settings", None):
+            file = Path(named, FILE_NAME) if Path(named).is_dir() else Path(named)
         constants = {name: options.pop(name) for name in CONSTANTS if name in options}
-        arguments = {"rules": self.rules, **options, "policy": kind}
-        if kind == "stock":
-            arguments["policy"] = options.get("policy")
+        keys = {key: _from_environment(options.pop(f"{key}_env", None)) for key in KEY_SETTINGS}
+        arguments = {"rules": self.rules, **options, **keys}
+        if kind not in (None, "stock"):
+            arguments["policy"] = kind
         if "banned" in options:
             arguments["banned"] = options["banned"].replace("+", " ")
-        settings = load_settings(arguments, file=Path(file) if file else None)
+        # An entry's file beats the environment, or one variable would make all entries alike.
+        settings = load_settings(arguments, file=file, packed=entry is not None)
         if kind == "stock":
             settings = without_customs(settings)
         try:
             tuning = Tuning.changed({**settings.tuning.changes(), **constants})
         except ValueError as expected:
-            raise InputError(f"{kind} needs {expected}.") from None
+            raise InputError(f"{kind or file} needs {expected}.") from None
         settings = replace(settings, tuning=tuning)
-        policy = policy_for(settings, duet=self.duet)
-        require_usable(settings, duet=self.duet, gives_clues=job == "codemaster")
-        if job != "codemaster" or not policy.gate_arguments:
-            settings = replace(settings, gate=None)
-        details = {
-            setting: value
-            for setting, value in settings.to_json().items()
-            # Where a server or a file is says nothing of how it plays, and differs by machine.
-            if setting not in ("version", *ADDRESS_SETTINGS)
-            and (policy.uses_models or setting in _KEYLESS_SETTINGS)
-        }
-        details.update(policy=policy.name, sources=_lexicon(settings, only, without).sources)
-        details.update(lexicon=_fingerprint(Path(settings.lexicon or BUNDLED).expanduser()))
-        models: tuple[str, ...] = ()
-        if policy.uses_models:
-            details.update(fingerprints(settings), has_model=settings.has_model)
-        if policy.uses_models and settings.has_model:
-            speakers = (Speaker.of(settings, job) for job in ("primary", "backup", "listener"))
-            models = tuple(dict.fromkeys(speaker.model for speaker in speakers))
-        make = partial(_make_ours, name or policy.name, settings, only, without)
-        return Contestant(name or policy.name, make, details, models)
+        return self.cache.with_a_model(settings) if self.cache else settings
 
     def _outsider(self, name: str, path: str, options: Mapping[str, str]) -> Contestant:
         if self.duet:
@@ -130,7 +149,7 @@ class PlayerParser:
         folders = [*([framework_folder(self.framework)] if self.framework else []), Path.cwd()]
         modules = (folder.joinpath(*path.split(".")[:-1]) for folder in folders)
         files = (f for m in modules for f in (m / "__init__.py", m.with_suffix(".py")))
-        source = next((_fingerprint(file) for file in files if file.is_file()), "")
+        source = next((file_digest(file) for file in files if file.is_file()), "")
         details = {"class": path, "keywords": keywords, "source code": source}
         return Contestant(name, partial(_make_same, player), details)
 
@@ -145,9 +164,59 @@ def _sparring_partner(name: str, kind: str, job: Job, options: Mapping[str, str]
     return Contestant(name, partial(_make_sparring_partner, name, kind), {"partner": kind})
 
 
+def _kind_and_options(text: str) -> tuple[str, str]:
+    drive = text[:2] if re.match(r"[A-Za-z]:[\\/]", text) else ""
+    kind, _, rest = text.removeprefix(drive).partition(":")
+    return drive + kind.strip(), rest.strip()
+
+
+def _settings_file(place: str) -> Path | None:
+    """The settings that a path names; None if the text is no path."""
+    path = Path(os.path.expanduser(place))  # noqa: PTH111
+    is_folder = bool(place) and os.path.isdir(path)  # noqa: PTH112
+    if not (is_folder or place.lower().endswith(".json") or re.search(r"[\\/]", place)):
+        return None
+    file = path / FILE_NAME if is_folder else path
+    if not file.is_file():
+        raise InputError(
+            f"There is no file {file}. An entry is a settings file, or a folder with {FILE_NAME}"
+            " in it, such as `edamame new` makes."
+        )
+    return file
+
+
+def _refuse_secrets(kind: str, options: Mapping[str, str]) -> None:
+    known = list(filter(None, (os.environ.get(variable_for(key)) for key in KEY_SETTINGS)))
+    for name, value in options.items():
+        if holds_key(name, known):
+            raise InputError(f"{kind}: an API key is not the name of an option.")
+        if _SECRET.search(name) or holds_key(value, known):
+            how = f"name its variable with {name}_env=" if name in KEY_SETTINGS else "leave it out"
+            raise InputError(
+                f"{kind}: {name} would be stored with the results. Put a key in a settings file,"
+                f" or in the environment and {how}."
+            )
+
+
+def _from_environment(variable: str | None) -> str | None:
+    if variable and not os.environ.get(variable, "").strip():
+        # Not echoed, since the key itself may have been typed in its place.
+        raise InputError("An option that ends in _key_env names a variable that is not set.")
+    return os.environ[variable] if variable else None
+
+
 def _make_ours(
-    name: str, settings: Settings, only: tuple[str, ...], without: tuple[str, ...], *_: object
+    name: str,
+    settings: Settings,
+    only: tuple[str, ...],
+    without: tuple[str, ...],
+    contents: Mapping[str, str],
+    *_: object,
 ) -> Player:
+    # A worker reads the files for itself, and one that replaces another may do so hours later.
+    for what, digest in fingerprints(settings).items():
+        if digest != contents[what]:
+            raise InputError(f"The {what} of {name} changed during the run, so it stops here.")
     return Edamame(settings, name, lexicon=_lexicon(settings, only, without))
 
 
@@ -176,10 +245,3 @@ def _number_or_text(text: str) -> Any:
     if re.fullmatch(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?|true|false", text.lower()):
         return json.loads(text.lower())
     return text
-
-
-def _fingerprint(file: Path) -> str:
-    data = file.read_bytes()
-    # Git gives source code other line ends on Windows.
-    data = data.replace(b"\r\n", b"\n") if file.suffix == ".py" else data
-    return hashlib.sha256(data).hexdigest()[:12]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import permutations, product
 from typing import Any, Literal, NamedTuple, Optional
 
 from pydantic import BaseModel, Field
@@ -20,6 +21,7 @@ from ..game.pool import default_pool
 from ..game.views import Mode
 from .contestants import Contestant
 from .faults import Faults
+from .identity import differences
 
 # An entry is under test, and a baseline is what it is compared with. Company is only there to
 # play: Blue when two teams have no baseline, or Duet's other player.
@@ -32,6 +34,7 @@ class Fixture(NamedTuple):
     seed: int
     team: int
     side: str
+    rival: int | None = None  # the other side's team, where there are several to meet
 
     def __str__(self) -> str:
         return f"seed {self.seed}"
@@ -57,6 +60,7 @@ class Setup(BaseModel):
     faults: Optional[dict[str, float]]
     stop_early: bool
     forfeit_rule: str = "first"
+    round_robin: bool = False
 
     def places(self, role: TeamRole) -> list[int]:
         return [place for place, team in enumerate(self.teams) if team.role == role]
@@ -74,12 +78,16 @@ class Setup(BaseModel):
 
     def fixtures(self, seed: int) -> list[Fixture]:
         """The games on one board."""
-        entries, baseline = self.places("entry"), self.places("baseline")
+        entries, baselines = self.places("entry"), self.places("baseline")
+        if self.mode == "two-team" and self.round_robin:
+            return [Fixture(seed, red, "Red", blue) for red, blue in permutations(entries, 2)]
         if self.mode == "two-team":
-            sides = ("Red", "Blue") if baseline else ("Red",)
-            return [Fixture(seed, team, side) for team in entries for side in sides]
+            sides = ("Red", "Blue") if baselines else ("Red",)
+            rivals: Sequence[int | None] = baselines if baselines[1:] else [None]
+            games = product(entries, rivals, sides)
+            return [Fixture(seed, team, side, rival) for team, rival, side in games]
         side = "A" if self.mode == "duet" else "Red"
-        return [Fixture(seed, team, side) for team in (*entries, *baseline)]
+        return [Fixture(seed, team, side) for team in (*entries, *baselines)]
 
     def seating(self, fixture: Fixture) -> dict[str, int]:
         """The team on each side."""
@@ -87,16 +95,14 @@ class Setup(BaseModel):
             return {"A": fixture.team, "B": [*self.places("company"), fixture.team][0]}
         if self.mode == "single-team":
             return {"Red": fixture.team}
-        rival = [*self.places("baseline"), *self.places("company"), fixture.team][0]
+        rival = fixture.rival
+        if rival is None:
+            rival = [*self.places("baseline"), *self.places("company"), fixture.team][0]
         return {fixture.side: fixture.team, other_team(fixture.side): rival}
 
     def difference(self, other: Setup) -> str:
-        """The first setting in which they differ, with both values; empty if there is none."""
-        ours, theirs = (dict(_leaves(setup.model_dump(mode="json"))) for setup in (self, other))
-        for name in {**ours, **theirs}:
-            if ours.get(name) != theirs.get(name):
-                return f"{name} is {ours.get(name, 'not set')}, not {theirs.get(name, 'unset')}"
-        return ""
+        """The settings in which they differ, with both values; empty if there are none."""
+        return differences(self.model_dump(mode="json"), other.model_dump(mode="json"))
 
 
 @dataclass(frozen=True)
@@ -107,26 +113,29 @@ class Team:
 
 @dataclass(frozen=True)
 class Tournament:
-    """Every entry plays every board. Each is compared with the baseline, if there is one."""
+    """Every entry plays every board. Each is compared with each baseline."""
 
     mode: Mode
     entries: Sequence[Team]
-    baseline: Team | None = None
+    baseline: Team | Sequence[Team] | None = None
     company: Team | None = None  # without any, an entry takes the other side too
     stop_early: bool = False
     pool: Sequence[str] = field(default_factory=default_pool)
     duet: DuetRules = field(default_factory=DuetRules)
     judge: Judge = field(default_factory=Judge)
     faults: Faults | None = None
+    round_robin: bool = False  # on the two-team track, each entry meets each other one
 
     def __post_init__(self) -> None:
-        if self.stop_early and self.baseline is None:
+        if self.stop_early and not self.baseline:
             raise InputError("--stop-early needs a comparison; name the other entry with --versus.")
 
     @property
     def teams(self) -> list[tuple[TeamRole, Team]]:
         teams: list[tuple[TeamRole, Team | None]] = [("entry", team) for team in self.entries]
-        teams += [("baseline", self.baseline), ("company", self.company)]
+        baselines = [self.baseline] if isinstance(self.baseline, Team) else self.baseline or ()
+        teams += [("baseline", team) for team in baselines]
+        teams.append(("company", self.company))
         return [(role, team) for role, team in teams if team]
 
     @property
@@ -163,16 +172,5 @@ class Tournament:
             faults=asdict(self.faults) if self.faults else None,
             stop_early=self.stop_early,
             forfeit_rule=self.judge.forfeit_rule,
+            round_robin=self.round_robin,
         )
-
-
-def _leaves(data: dict[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in data.items():
-        if not path and name == "teams":
-            yield "the number of teams", len(value)
-            for place, team in enumerate(value, 1):
-                yield from _leaves(team, f"team {place} ")
-        elif isinstance(value, dict):
-            yield from _leaves(value, path if name == "details" else f"{path}{name} ")
-        elif value is not None:
-            yield f"{path}{name}", value

@@ -1,48 +1,80 @@
-"""The results file: a header line, then one line for each finished game. It only ever grows."""
+"""The results file: a header line, then one line for each finished game."""
 
 from __future__ import annotations
 
 import codecs
 import json
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
-from filelock import BaseFileLock
 from pydantic import BaseModel, ValidationError
 
 from fallback.errors import InputError
 
+from ..agents.policies import POLICIES
 from ..engine.record import Record
 from ..engine.record_file import parse_record
-from ..files.lock import lock_file
 from ..files.versions import check_version
 from ..warn import Warn
 from .budget import Prices
 from .lineup import Fixture, Setup
 
 FORMAT = "edamame-results"
-VERSION = 1
+VERSION = 2  # it names addresses, prompts and constants, and may have several baselines
 
 _HEADER_START = b'{"format":"edamame-results"'
 _LONGEST_LINE = 50_000_000
+_VAGUE = "Results of version 1 do not name their prompts, addresses and constants."
 
 
 class Played(NamedTuple):
     fixture: Fixture
     record: Record
 
+    @property
+    def on_fallback(self) -> bool:
+        """A seat whose policy wants a model played none of its moves from one."""
+        fell_back: dict[str, bool] = {}
+        for move in self.record.moves:
+            policy = POLICIES.get(self.record.seats[move.seat].policy)
+            if move.trace and policy and policy.uses_models:
+                fell_back[move.seat] = fell_back.get(move.seat, True) and bool(move.trace.fallback)
+        return any(fell_back.values())
+
 
 class Header(BaseModel):
+    version: int = VERSION
     settings: Setup
     prices: dict[str, tuple[float, float]] = {}  # a convenience; they change no game
 
+    def line(self) -> bytes:
+        return _line({"format": FORMAT, **self.model_dump(mode="json")})
+
+    @property
+    def is_vague(self) -> bool:
+        """Version 1 did not name all that changes the play of our own policies."""
+        seats = (seat for team in self.settings.teams for seat in team.details.values())
+        return self.version == 1 and any("policy" in seat for seat in seats)
+
+    def difference(self, other: Header) -> str:
+        if self.is_vague != other.is_vague:
+            return (
+                f"format has version {self.version}, not {other.version}, and version 1 does not "
+                "name the prompts, addresses and constants, so no two can be shown to be the same"
+            )
+        return self.settings.difference(other.settings)
+
 
 def game_line(fixture: Fixture, record: Record) -> bytes:
-    return _line({**fixture._asdict(), "record": record.to_json()})
+    place = {name: value for name, value in fixture._asdict().items() if value is not None}
+    return _line({**place, "record": record.to_json()})
+
+
+def is_unstarted(start: bytes) -> bool:
+    """Is a file that begins so empty, or cut short within its header?"""
+    ours = _HEADER_START.startswith(start[: len(_HEADER_START)])
+    return not start.strip() or (ours and b"\n" not in start and _decode(start) is None)
 
 
 def holds_results(path: Path) -> bool:
@@ -59,11 +91,17 @@ class Results:
         self._paths = paths
         self._warn = warn
         headers = [_read_header(path) for path in paths]
-        self.setup = headers[0].settings
+        self.header = headers[0]
+        self.setup = self.header.settings
         self.prices: Prices = {m: p for header in headers for m, p in header.prices.items()}
         for path, header in zip(paths, headers):
-            if difference := header.settings.difference(self.setup):
-                raise InputError(f"{path} cannot be merged with {paths[0]}: its {difference}.")
+            if difference := header.difference(self.header):
+                raise InputError(
+                    f"{path} cannot be merged with {paths[0]}: its {difference}. "
+                    "Report each on its own."
+                )
+        if self.header.is_vague and paths[1:]:
+            warn(f"{_VAGUE} They are merged on trust.")
         self.whole_bytes = 0  # of the file last read, up to a torn last line
 
     def games(self) -> Iterator[Played]:
@@ -83,15 +121,21 @@ class Results:
                 yield parse_game(_decode(file.readline()), self.setup)
 
     def _scan(self) -> Iterator[tuple[Played, tuple[Path, int]]]:
-        seen: set[Fixture] = set()
+        seen: dict[Fixture, int] = {}
         repeats = 0
         for path in self._paths:
             for offset, played in self._read(path):
-                if played.fixture in seen:
-                    repeats += 1
-                else:
-                    seen.add(played.fixture)
+                moves = hash(tuple((move.word, move.number) for move in played.record.moves))
+                if played.fixture not in seen:
+                    seen[played.fixture] = moves
                     yield played, (path, offset)
+                elif seen[played.fixture] != moves and self.header.is_vague:
+                    raise InputError(
+                        f"{path} has another game for {played.fixture} than the one before it, "
+                        f"and may be another experiment. {_VAGUE} Report each on its own."
+                    )
+                else:
+                    repeats += 1
         if repeats:
             self._warn(f"{repeats} games are there more than once. The first of each counts.")
 
@@ -122,81 +166,21 @@ class Results:
         if data.get("format") != FORMAT:
             return parse_game(data, self.setup)
         # Files joined end to end have a header each.
-        if difference := _parse_header(data).settings.difference(self.setup):
+        if difference := _parse_header(data).difference(self.header):
             raise InputError(f"other settings begin here: their {difference}.")
         return None
 
 
 def parse_game(data: Any, setup: Setup) -> Played:
-    fixture = Fixture(data.get("seed"), data.get("team"), data.get("side"))
-    if tuple(map(type, fixture)) != (int, int, str) or fixture not in setup.fixtures(fixture.seed):
+    fixture = Fixture(data.get("seed"), data.get("team"), data.get("side"), data.get("rival"))
+    if tuple(map(type, fixture[:3])) != (int, int, str) or fixture not in setup.fixtures(
+        fixture.seed
+    ):
         raise InputError("this is no game of this tournament.")
     record = parse_record(data.get("record"))
     if not record.over or (record.seed, record.game.mode) != (fixture.seed, setup.mode):
         raise InputError("the record is not the finished game that its line names.")
     return Played(fixture, record)
-
-
-@dataclass
-class ResultsWriter:
-    """The one run that may add to a file. The system drops its lock however it ends."""
-
-    path: Path
-    _file: BinaryIO
-    _lock: BaseFileLock
-
-    @classmethod
-    def open(cls, path: Path) -> ResultsWriter:
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is not a file that results can be kept in.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lock = lock_file(
-            path,
-            f"{path} is in use by another run. Give each run its own file and seeds; "
-            "`edamame report` merges them.",
-        )
-        return cls(path, path.open("a+b", buffering=0), lock)
-
-    def resume(self, setup: Setup, prices: Prices, warn: Warn) -> Iterator[Played]:
-        """The games so far. Once they are all read, the file is ready for more."""
-        header = Header(settings=setup, prices=dict(prices)).model_dump(mode="json")
-        line = _line({"format": FORMAT, "version": VERSION, **header})
-        self._file.seek(0)
-        start = self._file.read(len(line) + 100_000)
-        ours = _HEADER_START.startswith(start[: len(_HEADER_START)])
-        if not start.strip() or (ours and b"\n" not in start and _decode(start) is None):
-            self._file.truncate(0)  # it is empty, or was cut short within its header
-            self.append(line)
-            return
-        results = Results([self.path], warn)
-        if difference := results.setup.difference(setup):
-            raise InputError(
-                f"{self.path} holds games from other settings: its {difference}. "
-                "Choose another --out file."
-            )
-        yield from results.games()
-        self._file.truncate(results.whole_bytes)
-        self._file.seek(-1, os.SEEK_END)
-        if self._file.read(1) != b"\n":
-            self.append(b"\n")
-
-    def append(self, line: bytes) -> None:
-        size = self._file.seek(0, os.SEEK_END)
-        try:
-            while line:
-                line = line[self._file.write(line) :]
-        except OSError as error:
-            with suppress(OSError):
-                self._file.truncate(size)
-            raise InputError(
-                f"{self.path} cannot be written: {error.strerror}. "
-                "Its games are safe, and the same command resumes."
-            ) from None
-
-    def close(self) -> None:
-        with self._file, suppress(OSError):
-            os.fsync(self._file.fileno())
-        self._lock.release()
 
 
 def _read_header(path: Path) -> Header:

@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 import json
-import random
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from fallback.errors import InputError
+from fallback.text import count_of
 
-from ..agents.policies import wants_models
-from ..engine.match import Match
-from ..engine.players import JOBS, Edamame, Player
-from ..trace import Usage
+from ..llm.cache.folder import Cache
+from ..trace import Usage, total_usage
 from ..warn import Warn, warn
+from . import estimate
 from .budget import Budget, Meter, Spend, cost_of
 from .lineup import Fixture, Tournament
-from .results import Played, ResultsWriter, game_line, parse_game
+from .playing import MOST_WARNINGS, FixturePlayer
+from .results import Header, Played, parse_game
+from .results_writer import ResultsWriter
 from .summary import Scoreboard, Summary
 from .workers import Workers
 
-_MOST_WARNINGS = 5
+_MOST_MISSING = 5
+_GAMES_TO_GO_BY = 3  # an estimate from fewer would say less than a dry run
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,9 @@ class RunOptions:
     budget: Budget = field(default_factory=Budget)
     progress: Callable[[int, int], None] = lambda done, total: None
     warn: Warn = warn
+    cache: Cache | None = None
+    retry_fallbacks: bool = False  # play again the games that a seat played on its fallback
+    estimate: Warn | None = None  # is told what a run that sends requests is likely to cost
 
 
 def run_tournament(
@@ -43,7 +47,7 @@ def run_tournament(
 ) -> Summary:
     """Play what `options.out` lacks of these seeds, and summarise them all."""
     options = options or RunOptions()
-    if options.budget.cost < float("inf"):
+    if options.budget.cost < float("inf") and not (options.cache and options.cache.only):
         for model in tournament.models:
             if cost_of(Usage(model), options.budget.prices) is None:
                 raise InputError(f"--max-cost needs every price: add --price {model}=IN/OUT.")
@@ -54,54 +58,11 @@ def run_tournament(
         return _Run(tournament, seeds, options, file).play()
 
 
-class _Finished(NamedTuple):
-    line: bytes | None  # None if a cap cut the game short
-    warnings: list[str]
-
-
-@dataclass(frozen=True)
-class _Table:
-    """What a worker needs to play any fixture."""
-
-    tournament: Tournament
-    meter: Meter
-
-    def __call__(self, slot: int, fixture: Fixture) -> _Finished:
-        tournament = self.tournament
-        warnings: list[str] = []
-        players = {}
-        for side, place in tournament.setup().seating(fixture).items():
-            for job in JOBS:
-                # Not by the board alone: an entry that meets itself must get noise of its own.
-                dice = random.Random(f"{fixture.seed} {place} {side} {job}")
-                player = getattr(tournament.teams[place][1], job).make(job, dice)
-                players[f"{side} {job}"] = self._wired(player, slot, dice, warnings.append)
-        game = tournament.deal(fixture.seed)
-        refusals = self.meter.refusals
-        with closing(Match(game, players, seed=fixture.seed, judge=tournament.judge)) as match:
-            while not match.over and self.meter.refusals == refusals:
-                match.step()
-        if self.meter.refusals != refusals:  # finished on the fallback, it would mislead
-            return _Finished(None, [])
-        return _Finished(game_line(fixture, match.record), warnings[:_MOST_WARNINGS])
-
-    def _wired(self, player: Player, slot: int, dice: random.Random, warn: Warn) -> Player:
-        if not isinstance(player, Edamame):
-            return player
-        connect = player.connect
-        if connect is None and player.settings.has_model and wants_models(player.settings):
-            from ..llm.client import connect_openai  # the SDK is slow to import
-
-            connect = connect_openai(player.settings)
-        if connect and self.tournament.faults:
-            connect = self.tournament.faults.around(connect, dice)
-        return replace(player, connect=connect and self.meter.around(connect, slot), warn=warn)
-
-
 class _Run:
     def __init__(
         self, tournament: Tournament, seeds: range, options: RunOptions, file: ResultsWriter | None
     ) -> None:
+        self._tournament = tournament
         self._setup = setup = tournament.setup()
         self._seeds, self._options, self._file = seeds, options, file
         self._budget = options.budget
@@ -111,16 +72,25 @@ class _Run:
         self._paid_games, self._paid = 0, Spend()  # the whole file, whatever its seeds
         self._warned: set[str] = set()
         self._earlier: set[Fixture] = set()
-        for played in file.resume(setup, self._budget.prices, options.warn) if file else ():
+        self._missing: dict[Fixture, str] = {}
+        self._sample: tuple[Usage, ...] = ()  # of the games that paid for every reply
+        self._sample_games = 0
+        header = Header(settings=setup, prices=dict(self._budget.prices))
+        if file and options.retry_fallbacks:
+            file.set_aside_fallback_games(header, seeds, options.warn)
+        for played in file.resume(header, options.warn) if file else ():
             self._earlier.add(played.fixture)
             self._count(played)
         # More games at once than requests would only queue, on their move clocks.
-        jobs = min(options.jobs, self._budget.concurrency or options.jobs)
+        jobs = min(options.jobs, self._budget.concurrency or options.jobs, self._total - self._done)
         self._meter = Meter(self._budget, max(1, jobs), self._paid)
-        self._workers = Workers(_Table(tournament, self._meter), jobs, self._on_death)
+        player = FixturePlayer(tournament, self._meter, options.cache)
+        self._workers = Workers(player, jobs, self._on_death)
 
     def play(self) -> Summary:
         self._options.progress(self._done, self._total)
+        if self._options.estimate and (likely := self._estimate()):
+            self._options.estimate(likely)
         with closing(self._workers):
             for fixture, line in self._lines():
                 if self._file:
@@ -129,7 +99,20 @@ class _Run:
                 self._options.progress(self._done, self._total)
                 if fixture == self._setup.fixtures(fixture.seed)[-1] and self._settled:
                     break
-        return self._scoreboard.summary(self._budget.prices, self._why_stopped())
+        summary = self._scoreboard.summary(self._budget.prices, self._why_stopped())
+        return {**summary, "missing_replies": self._missing_replies()} if self._missing else summary
+
+    def _estimate(self) -> str:
+        cache, prices, left = self._options.cache, self._budget.prices, self._total - self._done
+        if not (left and self._tournament.models) or self._settled or (cache and cache.only):
+            return ""
+        if self._sample_games >= max(_GAMES_TO_GO_BY, len(self._setup.fixtures(0))):
+            likely = estimate.from_games(self._sample, self._sample_games, left, prices)
+        else:
+            kinds = Counter(dict.fromkeys(self._setup.fixtures(0), len(self._seeds)))
+            kinds.subtract(f._replace(seed=0) for f in self._earlier if f.seed in self._seeds)
+            likely = estimate.from_a_dry_run(self._tournament, +kinds, prices)
+        return likely + (" Whatever the cache holds is free." if cache else "")
 
     def _lines(self) -> Iterator[tuple[Fixture, bytes]]:
         fixtures = (f for seed in self._seeds for f in self._setup.fixtures(seed))
@@ -145,7 +128,9 @@ class _Run:
                 in_order.extend([fixture] if self._setup.stop_early else [])
             if not self._workers.running:
                 return
-            fixture, (line, warnings) = self._workers.next_result()
+            fixture, (line, warnings, missing) = self._workers.next_result()
+            if missing:
+                self._missing[fixture] = missing
             self._pass_on(warnings)
             if line and not self._setup.stop_early:
                 yield fixture, line
@@ -167,9 +152,13 @@ class _Run:
 
     def _count(self, played: Played) -> None:
         self._paid_games += 1
-        for move in played.record.moves:
-            for usage in move.trace.usage if move.trace else ():
-                self._paid = self._paid.plus(usage, self._budget.prices)
+        moves = played.record.moves
+        usage = total_usage(used for move in moves if move.trace for used in move.trace.usage)
+        for used in usage:
+            self._paid = self._paid.plus(used, self._budget.prices)
+        if not played.on_fallback and not any(move.cached for move in moves):
+            self._sample = total_usage((*self._sample, *usage))
+            self._sample_games += 1
         if played.fixture.seed in self._seeds:
             self._done += 1
             self._scoreboard.add(played)
@@ -180,14 +169,23 @@ class _Run:
         where = f"Stopped after {self._done} of {self._total} games"
         if self._settled:
             return f"{where}: the comparison is settled."
+        if self._missing:
+            lacking = f"the cache lacks replies for {count_of(len(self._missing), 'game')}"
+            return f"{where}: {lacking}. {'. '.join(self._missing_replies()[:_MOST_MISSING])}."
         wasted = self._meter.spend.tokens - self._paid.tokens
         lost = f" {wasted:,.0f} more tokens went on games that it cut short." if wasted > 0 else ""
         return f"{where}, to keep to {self._cap_ahead()}.{lost}"
 
+    def _missing_replies(self) -> list[str]:
+        return [
+            f"Seed {fixture.seed} of {self._setup.name(fixture.team)}, {reply}"
+            for fixture, reply in sorted(self._missing.items())
+        ]
+
     def _pass_on(self, warnings: list[str]) -> None:
         """The first few at once, so that a bad key does not go unseen until the end."""
         for warning in warnings:
-            if warning not in self._warned and len(self._warned) < _MOST_WARNINGS:
+            if warning not in self._warned and len(self._warned) < MOST_WARNINGS:
                 self._warned.add(warning)
                 self._options.warn(warning)
 

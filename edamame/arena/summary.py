@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from fallback.text import count_of
+
 from ..engine.players import JOBS, job_of, side_of
 from .budget import Prices
 from .comparison import Comparison
@@ -27,6 +29,8 @@ class Scoreboard:
         self._outcomes = [Outcomes() for _ in setup.teams]
         self._conduct = [Conduct() for _ in setup.teams]
         self._seeds: set[int] = set()
+        self._games_of: Counter[int] = Counter()  # by team, on whichever side
+        self._games = self._fallback_games = 0
         self._fouls: list[dict[str, Any]] = []
         self._doubts: Counter[tuple[str, str]] = Counter()
         self._first_doubts: dict[tuple[str, str], tuple[int, str]] = {}
@@ -36,6 +40,9 @@ class Scoreboard:
         result = record.result
         seating = self._setup.seating(fixture)
         self._seeds.add(fixture.seed)
+        self._games += 1
+        self._games_of.update(set(seating.values()))
+        self._fallback_games += played.on_fallback
         self.comparison.add(fixture, result)
         if self._setup.teams[fixture.team].role == "entry":
             self._entries.add(record, result, fixture.side)
@@ -65,12 +72,24 @@ class Scoreboard:
             }
             for place, team in enumerate(setup.teams)
         ]
+        for place, team in enumerate(teams):
+            team["per_game"] = _per_game(team["usage"], self._games_of[place])
         usage = [used for team in teams for used in team["usage"]]
         costs = [used["cost"] for used in usage]
+        seats = [seat for team in teams for seat in team["seats"].values()]
+        warnings = [warning for team in teams for warning in _warnings(team)]
+        if self._fallback_games:
+            warnings.insert(
+                0,
+                f"{self._fallback_games:,} of {count_of(self._games, 'game')} had a seat that "
+                "played wholly on its fallback, with no model. They are in these figures. With "
+                "the same --out file, --retry-fallbacks plays them again.",
+            )
         return {
             "format": FORMAT,
             "version": VERSION,
-            "warnings": [warning for team in teams for warning in _warnings(team)],
+            "warnings": warnings,
+            "fallback_games": self._fallback_games,
             "mode": setup.mode,
             "seeds": _ranges(self._seeds),
             "stopped": stopped,
@@ -84,6 +103,8 @@ class Scoreboard:
                 for used in usage
             ),
             "cost": None if None in costs else sum(costs),
+            "per_game": _per_game(usage, self._games),
+            "cached_moves": sum(seat["cached_moves"] for seat in seats),
             "comparisons": self.comparison.to_json(),
             "teams": teams,
             "fouls": sorted(self._fouls, key=lambda foul: (foul["seed"], str(foul))),
@@ -94,6 +115,16 @@ class Scoreboard:
             ],
             "settings": setup.model_dump(mode="json"),
         }
+
+
+def _per_game(usage: list[dict[str, Any]], games: int) -> dict[str, float | None]:
+    costs = [used["cost"] for used in usage]
+    totals = {
+        "requests": sum(used["requests"] for used in usage),
+        "tokens": sum(used["prompt_tokens"] + used["completion_tokens"] for used in usage),
+        "cost": None if None in costs else sum(costs),
+    }
+    return {name: total and total / games for name, total in totals.items()}
 
 
 def _warnings(team: dict[str, Any]) -> Iterator[str]:

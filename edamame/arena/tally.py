@@ -115,6 +115,7 @@ class Conduct:
 
     def add(self, record: Record, side: str) -> None:
         slowest: dict[tuple[str, int], float] = {}
+        cached: set[tuple[str, int]] = set()
         turn = 0
         for move in record.moves:
             turn += move.kind in ("clue", "plan")
@@ -124,8 +125,11 @@ class Conduct:
                 # A guesser thinks once a turn. Its instant later answers would flatter it.
                 decision = (job_of(move.seat), turn)
                 slowest[decision] = max(move.seconds, slowest.get(decision, 0))
+                cached.update([decision] if move.cached else [])
             if move.trace:
                 self._add_trace(job_of(move.seat), move.trace)
+        for decision in cached:  # its time is that of the disk, not of a model
+            del slowest[decision]
         for job, seat in self._seats.items():
             seat.add_times([seconds for (its_job, _), seconds in slowest.items() if its_job == job])
         for foul in record.fouls:
@@ -171,12 +175,14 @@ class _Seat:
         self._sources: Counter[str] = Counter()
         self._fallbacks: Counter[str] = Counter()
         self._faults: Counter[str] = Counter()
+        self._cached = 0
 
     def add_times(self, times: Sequence[float]) -> None:
         self._seconds.update(float(f"{round(seconds, 3):.3g}") for seconds in times)
 
     def add_trace(self, trace: Trace) -> None:
         self._sources[player_name(trace)] += 1
+        self._cached += bool(trace.cached)
         self._faults.update(_kind_of(attempt.fault) for attempt in trace.attempts if attempt.fault)
         if trace.fallback:
             self._fallbacks[_kind_of(trace.fallback)] += 1
@@ -186,6 +192,7 @@ class _Seat:
         return {
             "seconds": {name: percentile(self._seconds, share) for name, share in shares.items()},
             "sources": _ranked(self._sources),
+            "cached_moves": self._cached,
             "fallbacks": sum(self._fallbacks.values()),
             "fallback_reasons": _ranked(self._fallbacks, _MOST_REASONS),
             "failed_requests": sum(self._faults.values()),

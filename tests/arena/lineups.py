@@ -2,6 +2,7 @@
 
 from edamame.arena.contestants import PlayerParser
 from edamame.arena.lineup import Team, Tournament
+from edamame.arena.results import Results
 
 
 def team(codemaster="offline", guesser="offline", *, duet=False):
@@ -18,3 +19,12 @@ def timeless(value):
     if isinstance(value, dict):
         return {name: timeless(item) for name, item in value.items() if name != "seconds"}
     return list(map(timeless, value)) if isinstance(value, list) else value
+
+
+def games_in(path):
+    """Each game of a results file by its moves, with the reasoning behind those of a model."""
+    games = {}
+    for fixture, record in Results([path], print).games():
+        moves = [(m.word, m.number, m.trace and m.trace.reasoning) for m in record.moves]
+        games[fixture] = moves
+    return games

@@ -9,7 +9,8 @@ from contextlib import closing
 import pytest
 
 from edamame.arena.lineup import Tournament
-from edamame.arena.results import Results, ResultsWriter
+from edamame.arena.results import Results
+from edamame.arena.results_writer import ResultsWriter
 from edamame.arena.run import RunOptions, run_tournament
 from fallback import InputError
 from tests.arena.lineups import keyless, team, timeless
@@ -70,11 +71,11 @@ def test_a_file_from_other_settings_is_refused_untouched(tmp_path):
     assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize("content", ["my notes", '{"format": "edamame-results", "version": 2}\n'])
+@pytest.mark.parametrize("content", ["my notes", '{"format": "edamame-results", "version": 3}\n'])
 def test_any_other_file_is_refused_untouched(tmp_path, content):
     path = tmp_path / "run.jsonl"
     path.write_text(content)
-    with pytest.raises(InputError, match=r"not a results file|format version 2"):
+    with pytest.raises(InputError, match=r"not a results file|format version 3"):
         run(path, range(1))
     assert path.read_text() == content
 

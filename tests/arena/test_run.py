@@ -8,16 +8,8 @@ from edamame.arena.budget import Budget
 from edamame.arena.faults import Faults
 from edamame.arena.lineup import Tournament
 from edamame.arena.run import RunOptions, run_tournament
-from edamame.testing import StandInServer
 from fallback import InputError
 from tests.arena.lineups import keyless, team, timeless
-
-
-@pytest.fixture
-def server(monkeypatch):
-    with StandInServer() as running:
-        monkeypatch.setenv("OPENAI_BASE_URL", running.url)
-        yield running
 
 
 def with_models(**options):
@@ -63,8 +55,9 @@ def test_a_foul_is_named_with_its_seed_and_the_run_goes_on():
 def test_a_run_on_the_fallback_says_so(server):
     server.always("no_credit")
     summary = run_tournament(with_models(), range(1), RunOptions(warn=lambda _: None))
-    assert "mostly played its fallback" in summary["warnings"][0]
-    assert "no credit" in summary["warnings"][0]
+    assert "1 of 1 game had a seat that played wholly on its fallback" in summary["warnings"][0]
+    assert "mostly played its fallback" in summary["warnings"][1]
+    assert "no credit" in summary["warnings"][1]
 
 
 def test_tokens_are_priced_and_capped(server):

@@ -20,7 +20,7 @@ _BY_MODE = {
 }
 _LAST_COLUMNS = (
     *("fouls", "doubtful_clues", "fallbacks", "slowest_seconds"),
-    *("tokens", "cost", "estimated_tokens"),
+    *("tokens", "cost", "estimated_tokens", "cached_moves"),
 )
 
 
@@ -63,7 +63,10 @@ def _row(played: Played, setup: Setup, prices: Prices) -> dict[str, Any]:
         "fouls": "; ".join(f"{f.player} ({side_of(f.seat)}): {f.kind}" for f in record.fouls),
         "doubtful_clues": "; ".join(move.word for move in record.doubts),
         "fallbacks": sum(bool(trace.fallback) for trace in traces),
-        "slowest_seconds": round(max((move.seconds for move in record.moves), default=0), 3),
+        "slowest_seconds": round(
+            max((m.seconds for m in record.moves if not m.cached), default=0), 3
+        ),
+        "cached_moves": sum(move.cached for move in record.moves),
         "tokens": sum(used.prompt_tokens + used.completion_tokens for used in usage),
         "estimated_tokens": sum(
             used.estimated_prompt_tokens + used.estimated_completion_tokens for used in usage

@@ -53,6 +53,11 @@ def remarks(summary: Summary) -> Iterator[str]:
     """What a reader should know before the figures."""
     if summary["stopped"]:
         yield summary["stopped"]
+    if cached := summary["cached_moves"]:
+        yield (
+            f"{count_of(cached, 'move')} used the cache. Such moves are left out of the latency"
+            " figures, and their cached replies out of the tokens and cost."
+        )
     if faults := summary["settings"]["faults"]:
         names = {"busy": "429", "latency": f"latency of {faults.get('delay', 0):g} s"}
         rates = [f"{names.get(n, n)} {r:.0%}" for n, r in faults.items() if r and n != "delay"]
@@ -188,6 +193,7 @@ def details(summary: Summary) -> list[Table]:
         _moves(teams),
         _troubles(teams),
         _usage(summary),
+        _cost_per_game(teams),
     ]
     return _filled(tables)
 
@@ -259,10 +265,10 @@ def _moves(teams: Sequence[Mapping[str, Any]]) -> Table:
         [
             name,
             ", ".join(f"{source} {n:,}" for source, n in seat["sources"].items()) or "its own",
-            *map(duration, seat["seconds"].values()),
+            *([*map(duration, seat["seconds"].values())] or ["cached"] * len(PERCENTILES)),
         ]
         for name, seat in seats(teams)
-        if seat["seconds"]
+        if seat["seconds"] or seat["cached_moves"]
     ]
     return Table("Sources and latency", ["Seat", "Played from", *PERCENTILES], rows)
 
@@ -290,6 +296,18 @@ def _usage(summary: Summary) -> Table:
     rows = [[team["name"], *cells(used)] for team in summary["teams"] for used in team["usage"]]
     columns = ["Team", "Model", "Requests", "Tokens in", "Tokens out", "Cost"]
     return Table("Tokens and cost", columns, rows, spending_note(summary))
+
+
+def _cost_per_game(teams: Sequence[Mapping[str, Any]]) -> Table:
+    def cells(team: Mapping[str, Any]) -> list[str]:
+        mean = team["per_game"]
+        guessed = sum(used["estimated_prompt_tokens"] for used in team["usage"])
+        paid = cost({"cost": mean["cost"], "estimated_tokens": guessed})
+        return [f"{mean['requests']:,.1f}", f"{'~' if guessed else ''}{mean['tokens']:,.0f}", paid]
+
+    rows = [[team["name"], *cells(team)] for team in teams if team["usage"]]
+    note = "The mean of each team's games. --csv has every game's own cost."
+    return Table("Cost per game", ["Team", "Requests", "Tokens", "Cost"], rows, note)
 
 
 def _filled(tables: list[Table]) -> list[Table]:

@@ -16,8 +16,7 @@ from fallback.errors import InputError
 
 from ...files.atomic import write_atomically
 from ...files.versions import check_version
-from ...settings import Settings
-from ...settings.model import OPENAI_URL
+from ...settings import OPENAI_URL, Settings
 from ...warn import Warn
 from ..model import FaultKind, Reply
 
