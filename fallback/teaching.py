@@ -38,9 +38,10 @@ _BACKWARD_WEIGHT = 0.5
 _OWN_WEIGHT = 1.4
 # Ties of this total weight count half of what any number could.
 _HALF_TRUSTED_WEIGHT = 3.0
-_STRONGEST_TIE = 4.0
+# As a link, a tie of this weight has half of the full strength.
+_HALF_STRENGTH_TIE = 0.45
 # For a lexicon that was not fitted with notes: the logits of a tie beside other sources, and alone.
-_FUSED_WEIGHT, _LONE_WEIGHT = 2.0, 9.0
+_FUSED_WEIGHT, _LONE_WEIGHT = 2.0, 6.0
 
 
 def teach(
@@ -151,7 +152,7 @@ def _both_ways(ties: Pairs, backward: float) -> Pairs:
 
 def _saturated(strength: Floats) -> Floats:
     """To be listed at all says more than to be listed again."""
-    return np.asarray(np.sqrt(strength / _STRONGEST_TIE), np.float32)
+    return np.asarray(strength / (strength + _HALF_STRENGTH_TIE), np.float32)
 
 
 def _add_aliases(arrays: Columns, aliases: Mapping[str, int]) -> None:
