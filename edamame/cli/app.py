@@ -22,6 +22,7 @@ from .doctor import doctor
 from .new import new
 from .pack import pack
 from .play import play
+from .regate import regate
 from .replay import replay
 from .report import report
 from .serve import serve
@@ -75,7 +76,7 @@ def _start(
 
 _PLAYING = (play, serve, suggest, teach)
 _ENTERING = (new, pack, doctor, comply)
-_MEASURING = (arena, report, replay, backtest)
+_MEASURING = (arena, report, regate, replay, backtest)
 
 for _command in (*_PLAYING, *_ENTERING, *_MEASURING):
     app.command(cls=_Command)(_command)

@@ -1,0 +1,134 @@
+"""Each proposal in stored games, with all that a gate was given and what came of it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from fallback.errors import InputError
+
+from ..agents.policies import POLICIES, Policy
+from ..arena.results import Results, holds_results
+from ..engine.players import side_of
+from ..engine.record import Move, Record
+from ..engine.record_file import parse_record, stored_games
+from ..game.views import ClueView, Role
+from ..gates import ClueLimits, Decision, Proposal, reject
+from ..gates.legal import Key
+from ..llm.prompts import READINGS
+from ..trace import Attempt
+from ..warn import Warn, warn
+
+_UNCLEARED = ("Not a legal clue", "Not surely a legal clue")
+
+
+@dataclass(frozen=True)
+class Case:
+    """One proposal. `gate(*case.arguments)` calls a gate as the case's policy does."""
+
+    seed: int | str
+    turn: int
+    seat: str
+    player: str
+    policy: str
+    source: str  # "primary", "backup", "lexicon" or "last resort"
+    proposal: Proposal
+    key: Key
+    limits: ClueLimits
+    rankings: tuple[tuple[str, ...], ...]
+    pace: int
+    decision: Decision  # as it was recorded
+    vetoed: bool  # the gate passed it, and the lexicon's veto then rejected it
+    played: bool
+    guesses: tuple[tuple[str, Role], ...] = ()  # those that it drew, if it was played
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        names = POLICIES.get(self.policy, Policy).gate_arguments
+        return tuple(getattr(self, name) for name in names or ("proposal", "key", "limits"))
+
+    def __str__(self) -> str:
+        said = f"{self.proposal.clue.upper()} {self.proposal.number}"
+        return f"seed {self.seed}, turn {self.turn}, {self.source}: {said}"
+
+
+def recorded_cases(path: str | os.PathLike[str], *, warn: Warn = warn) -> Iterator[Case]:
+    """From an arena's results or a saved game, one game at a time. Raises InputError."""
+    for record, details in _games(Path(path), warn):
+        before = record.start
+        for move, game in record.replay():
+            if move.trace and move.trace.seat == "codemaster":
+                turn, view = len(before.turns), before.clue_view()
+                guessed = record.game.turns[turn].guesses if move.kind == "clue" else ()
+                guesses = tuple((guess.word, view.key[guess.word]) for guess in guessed)
+                settings = details.get(side_of(move.seat), {})
+                for case in _cases(record, move, turn + 1, view, settings):
+                    yield replace(case, guesses=guesses) if case.played else case
+            before = game
+
+
+def _games(path: Path, warn: Warn) -> Iterator[tuple[Record, dict[str, Mapping[str, Any]]]]:
+    """Each with the settings of each side's codemaster, which a saved game does not keep."""
+    if holds_results(path):
+        results = Results([path], warn)
+        for fixture, record in results.games():
+            seating, teams = results.setup.seating(fixture), results.setup.teams
+            yield record, {s: teams[t].details.get("codemaster", {}) for s, t in seating.items()}
+        return
+    for number, data in enumerate(stored_games(path, warn), 1):
+        try:
+            record = parse_record(data)
+        except InputError as error:
+            raise InputError(f"{path}: game {number}: {error}") from None
+        yield record, {}
+
+
+def _cases(
+    record: Record, move: Move, turn: int, view: ClueView, settings: Mapping[str, Any]
+) -> Iterator[Case]:
+    trace = move.trace
+    assert trace is not None
+    policy = POLICIES.get(trace.policy, Policy)
+    most = settings.get("max_number") or policy.max_number
+    if not settings and most:  # a saved game shows its cap only by what was played
+        most = max([most, *(m.number for m in record.moves if m.seat == move.seat)])
+    limits = ClueLimits(
+        rules=record.rules,
+        failed=view.failed_clues,
+        banned=tuple(settings.get("banned", ())),
+        also_visible=view.also_visible,
+        least_number=min(view.least_number, most or view.least_number),
+        max_number=most,
+    )
+    pace = -(-len(view.cards("own")) // view.timer.clues_left) if view.timer else 1
+    for attempt in trace.attempts:
+        if attempt.proposal is None:
+            continue
+        decision = attempt.decision or reject(attempt.fault)
+        passed = decision.verdict != "reject"
+        refereed = record.rules == "table" and not decision.reason.startswith(_UNCLEARED)
+        yield Case(
+            record.seed,
+            turn,
+            move.seat,
+            record.seats[move.seat].name,
+            trace.policy,
+            attempt.source,
+            attempt.proposal,
+            view.key,
+            replace(limits, cleared=(attempt.proposal.clue,)) if refereed else limits,
+            _rankings(attempt, listeners_only="rankings" in policy.gate_arguments),
+            pace,
+            decision,
+            vetoed=not passed and decision.reason.startswith("Vetoed"),
+            played=passed and attempt.source == trace.source and move.kind == "clue",
+        )
+
+
+def _rankings(attempt: Attempt, *, listeners_only: bool) -> tuple[tuple[str, ...], ...]:
+    """A gate that takes rankings gets one for each listener, and an empty one if it failed."""
+    heard = {ranking.listener: ranking.words for ranking in attempt.rankings}
+    return tuple(heard.get(name, ()) for name in (READINGS if listeners_only else heard))
