@@ -19,6 +19,7 @@ PUBLIC = {
     " check_clue familiarity listen load_lexicon suggest",
     "edamame.competition": "Codemaster Guesser",
     "edamame.gates": "ClueLimits Decision Proposal allow forecast_gate reject simulate_gate",
+    "edamame.regate": "Case recorded_cases",
     "edamame.testing": "Delayed FAULTS Received Response StandInPlayer StandInServer",
 }
 

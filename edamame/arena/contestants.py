@@ -16,7 +16,7 @@ from fallback.errors import InputError
 from fallback.lexicon import Lexicon
 from fallback.tuning import CONSTANTS, Tuning
 
-from ..agents.custom import fingerprints, lexicon_of, require_usable, without_customs
+from ..agents.custom import lexicon_of, require_usable, without_customs
 from ..agents.policies import POLICIES, policy_for
 from ..engine.isolation import framework_folder, require_loadable
 from ..engine.players import Edamame, Job, Outsider, Player, ViewPlayer
@@ -32,7 +32,7 @@ from ..settings import (
 )
 from . import sparring
 from .erratic import Habits
-from .identity import details_of, file_digest, keyless_details
+from .identity import contents_of, details_of, file_digest, keyless_details
 from .options import split_options
 
 _SECRET = re.compile(r"(^|_)(api_?key|key|token|secret|password)$", re.IGNORECASE)
@@ -114,7 +114,7 @@ class PlayerParser:
         if policy.uses_models and settings.has_model:
             models = tuple(dict.fromkeys(map(settings.model, ROLES)))
         name = name or policy.name
-        make = partial(_make_ours, name, settings, only, without, fingerprints(settings))
+        make = partial(_make_ours, name, settings, only, without, contents_of(settings))
         return Contestant(name, make, details, models)
 
     def _settings(self, kind: str | None, options: dict[str, str], entry: Path | None) -> Settings:
@@ -214,7 +214,7 @@ def _make_ours(
     *_: object,
 ) -> Player:
     # A worker reads the files for itself, and one that replaces another may do so hours later.
-    for what, digest in fingerprints(settings).items():
+    for what, digest in contents_of(settings).items():
         if digest != contents[what]:
             raise InputError(f"The {what} of {name} changed during the run, so it stops here.")
     return Edamame(settings, name, lexicon=_lexicon(settings, only, without))

@@ -55,6 +55,11 @@ def keyless_details(settings: Settings) -> dict[str, str]:
     }
 
 
+def contents_of(settings: Settings) -> dict[str, str]:
+    """What each process reads from disk for itself, and so may find changed."""
+    return {**fingerprints(settings), "source code": _code_digest()}
+
+
 def file_digest(*files: Path) -> str:
     def contents(file: Path) -> bytes:
         data = file.read_bytes()

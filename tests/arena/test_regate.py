@@ -1,7 +1,10 @@
 """Recorded proposals through a gate: what changes, what it stops, and what it costs."""
 
 import json
+import re
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -78,6 +81,19 @@ def test_what_a_gate_stops_and_costs(saved, rule, changed, stopped):
     assert len(found["changes"]) == totals["changed"] == changed
     assert totals["guessed"] == {"good_cards": 4, "assassins": 1, "misses": 1}
     assert totals["stopped"] == dict(zip(("good_cards", "assassins", "misses"), stopped))
+
+
+def test_the_manuals_table_tells_a_careful_gate_from_the_stock_one(saved, monkeypatch):
+    manual = (STORED.parents[2] / "docs" / "api.md").read_text("utf-8")
+    [code] = re.findall(r"```py\n(.*?)```", manual, re.DOTALL)
+    monkeypatch.chdir(saved.rename(saved.with_name("run.jsonl")).parent)
+    monkeypatch.setitem(sys.modules, "gate", SimpleNamespace(gate=forecast_gate))
+    exec(code, table := {})
+    [case], test = table["FATAL"], table["test_the_gate_stops_short_of_the_assassin"]
+    with pytest.raises(AssertionError):
+        test(case)
+    table["gate"] = lambda *_: Decision("shorten", 1, "")
+    test(case)
 
 
 def test_the_command_lists_the_changes_of_the_gate_in_the_settings(saved, monkeypatch):
