@@ -12,6 +12,7 @@ from .errors import InputError
 from .lexicon import Lexicon, load_lexicon
 from .listener import readings
 from .odds import appraise, highest_number, sorted_board
+from .reasons import reason_for, word_notes
 from .search import Position, SearchOptions, Suggestion, choose, search
 from .stakes import Board, Stakes
 from .text import fold
@@ -28,20 +29,6 @@ __all__ = [
 
 _ROLES = ("own", "opponent", "neutral", "assassin")
 _CLUES_AT_ONCE = 512
-_REASONS = {
-    "spacy": "turns up in the same contexts",
-    "smollm.association": "one brings the other to mind",
-    "smollm": "they bring the same things to mind",
-    "wordnet": "close in the dictionary",
-    "wordnet.category": "one is a kind of the other",
-    "wordnet.definition": "one helps to define the other",
-    "wordnet.phrase": "they form a phrase or compound",
-    "wordnet.related": "related in the dictionary",
-    "wordnet.synonym": "synonyms",
-}
-# These say more to a person than any closeness does, so one is named whenever it is strong.
-_TELLING_LINKS = ("wordnet.synonym", "wordnet.category", "wordnet.phrase")
-_STRONG_LINK = 0.7
 
 
 @dataclass(frozen=True)
@@ -108,7 +95,9 @@ def appraise_clue(
 
 def explain(suggestion: Suggestion, board: Board, lexicon: Lexicon | None = None) -> Explanation:
     lexicon = lexicon or load_lexicon()
-    reasons = {target: _reason(suggestion.clue, target, lexicon) for target in suggestion.targets}
+    reasons = {
+        target: reason_for(suggestion.clue, target, lexicon) for target in suggestion.targets
+    }
     mixture = readings(suggestion.clue, board.words, lexicon=lexicon)
     dangers = [
         (sum(reading.weight * reading.chances[word] for reading in mixture), word, role)
@@ -119,25 +108,6 @@ def explain(suggestion: Suggestion, board: Board, lexicon: Lexicon | None = None
         return Explanation(reasons, None, None, 0.0)
     chance, word, role = max(dangers)
     return Explanation(reasons, word, role, chance)
-
-
-def word_notes(words: Iterable[str], lexicon: Lexicon | None = None) -> list[str]:
-    """One message for each word that the lexicon does not know, with a likely typo's fix."""
-    vocabulary = (lexicon or load_lexicon()).vocabulary
-    notes = []
-    for word in dict.fromkeys(words):
-        entry = vocabulary.entry(word)
-        if entry.known:
-            continue
-        rows = entry.rows
-        if correction := vocabulary.correction(word):
-            advice = f"did you mean {correction.upper()}?"
-        elif rows:
-            advice = f"it is read as {' + '.join(vocabulary.words[row].upper() for row in rows)}."
-        else:
-            advice = "clues cannot take its meaning into account."
-        notes.append(f"{word.upper()} is not in the lexicon: {advice}")
-    return notes
 
 
 def clue_scores(
@@ -250,17 +220,3 @@ def _with_odds(suggestion: Suggestion, board: Board, lexicon: Lexicon) -> Sugges
     return replace(
         suggestion, assassin_chance=odds.assassin_chance, expected_hits=odds.expected_hits
     )
-
-
-def _reason(clue: str, target: str, lexicon: Lexicon) -> str:
-    """Name the feature that does most to tie the target to the clue."""
-    evidence = lexicon.evidence([target], [clue])
-    for kind in _TELLING_LINKS:
-        if evidence.logits({kind: 1.0}).item() >= _STRONG_LINK:
-            return _REASONS[kind]
-    weights = lexicon.weights
-    parts = {
-        name: evidence.logits({n: weights.get(n, 0.0) for n in (name, f"{name}.excess")}).item()
-        for name in (*evidence.cosines, *evidence.link_kinds)
-    }
-    return _REASONS.get(max(parts, key=parts.__getitem__), "close in meaning")

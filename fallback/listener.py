@@ -15,7 +15,7 @@ from .text import fold
 from .tuning import TUNED, Tuning
 from .weights import source_of
 
-__all__ = ["Partner", "Reading", "decisiveness", "listen", "partners", "readings"]
+__all__ = ["Partner", "Reading", "decisiveness", "knowledge", "listen", "partners", "readings"]
 
 
 class Partner(NamedTuple):
@@ -77,6 +77,11 @@ def partners(lexicon: Lexicon, doubt: float, tuning: Tuning = TUNED) -> list[Par
 def decisiveness(doubt: float, tuning: Tuning = TUNED) -> float:
     """The factor on every logit of a partner's reading."""
     return tuning.decisiveness * (1 - tuning.doubt_blur * doubt)
+
+
+def knowledge(word: str, lexicon: Lexicon, tuning: Tuning = TUNED) -> float:
+    """How far the lexicon's reading of a word counts, from 0 to 1."""
+    return min(lexicon.familiarity(word) / tuning.full_familiarity, 1.0)
 
 
 def _in_fixed_order(words: Iterable[str]) -> list[str]:

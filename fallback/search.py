@@ -13,7 +13,7 @@ from .evidence import Evidence, Indexes
 from .last_resort import last_resort_clue
 from .legality import check_clue
 from .lexicon import Lexicon, load_lexicon
-from .listener import decisiveness, partners
+from .listener import decisiveness, knowledge, partners
 from .odds import (
     Outlook,
     Reals,
@@ -137,9 +137,14 @@ class Position:
             if card >= len(board.own) and word and not lexicon.knows(word)
         ]
         # A clue for a card that we barely know would go by its spelling, so such a card waits.
-        waiting = [card for card, word in enumerate(self.board.own) if not lexicon.knows(word)]
-        must_try = options.targets or options.far_fetched or len(waiting) == len(board.own)
-        self._waiting = [] if must_try else waiting
+        # When it cannot, its links count only as far as we know it.
+        own = enumerate(self.board.own)
+        guessed = {card: word for card, word in own if not lexicon.knows(word)}
+        must_try = options.targets or options.far_fetched or len(guessed) == len(board.own)
+        self._guessed = [
+            (card, knowledge(word, lexicon, tuning) if must_try else 0.0)
+            for card, word in guessed.items()
+        ]
 
     def clue_list_pulls(self, sharpness: float) -> tuple[Reals, Reals]:
         """For every clue on the list: the own cards' pulls, and all the others' together."""
@@ -210,11 +215,12 @@ class Position:
 
     def _hedged(self, logits: Reals) -> Reals:
         """Changed in place, for the cards whose meaning the lexicon can only guess."""
-        if self._unknown or self._waiting:
-            average = logits.mean(axis=0)
+        if self._unknown or self._guessed:
+            average, unmeant = logits.mean(axis=0), logits[len(self.board.own) :].mean(axis=0)
             for card, margin in self._unknown:
                 logits[card] = np.maximum(logits[card], average) + margin
-            logits[self._waiting] = np.minimum(logits[self._waiting], average)
+            for card, share in self._guessed:
+                logits[card] = unmeant + share * (logits[card] - unmeant)
         return logits
 
 

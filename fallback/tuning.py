@@ -63,7 +63,7 @@ class Tuning:
     sudden_death_hit: float = _tuned(0.4, 0, 1)
     # It is gloomy on purpose, so that Duet's clues keep up with the timer. That would also make an
     # assassin look cheap, so one costs this much more than the chance that it throws away.
-    duet_assassin_penalty: float = _tuned(2.0)
+    duet_assassin_penalty: float = _tuned(1.0)
 
     # -- The Duet codemaster's plan for the clues that it has left
     # The factor on the listener's logits for a clue to come. It is low, since the best of

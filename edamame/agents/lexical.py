@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from fallback.lexicon import Lexicon, barely_known
-from fallback.listener import listen, readings
+from fallback.listener import knowledge, listen, readings
 from fallback.odds import Reading
 from fallback.planning import MOST_CARDS, best_covers, chances_to_finish
 from fallback.search import Position, SearchOptions, Suggestion, card_ease, search
@@ -35,8 +35,7 @@ class LexicalPlayer:
         return _listen(self._lexicon, clue, tuple(sorted(words)))
 
     def knowledge(self, word: str) -> float:
-        """How far the lexicon's reading of a word counts, from 0 to 1."""
-        return min(self._lexicon.familiarity(word) / self.tuning.full_familiarity, 1.0)
+        return knowledge(word, self._lexicon, self.tuning)
 
     def assassin_chance(self, clue: str, view: ClueView) -> tuple[str, float] | None:
         """The likeliest assassin, and the chance that one is guessed first; None if unknown."""

@@ -13,7 +13,7 @@ from .hints import Ear, read_clues
 from .value import stakes_for
 
 _MOST_TIES = 4
-_ASSASSIN_TIE_BREAK = 0.15
+_ASSASSIN_TIE_BREAK = 0.3
 
 
 def plan_turn(

@@ -134,3 +134,48 @@ def test_the_odds_equal_a_sum_over_every_order_of_guesses(pulls):
         assert (appraisal.expected_hits, appraisal.assassin_chance) == pytest.approx(
             (hits, deaths), abs=1e-5
         )
+
+
+def test_an_own_card_that_is_barely_known_waits_for_the_last():
+    board = {"neutral": ["SOCK", "PIANO", "TRUCK"], "limit": 5}
+    for found in suggest(["WHALEZORB", "DOLPHIN", "SHARK"], **board):
+        assert "WHALEZORB" not in found.targets
+    last = suggest(["WHALEZORB"], **board)[0]
+    assert last.targets == ("WHALEZORB",) and last.expected_hits < 0.9
+
+
+@pytest.mark.parametrize(
+    ("clue", "card", "reason"),
+    [
+        ("OCEAN", "WHALEZORB", "barely knows WHALEZORB"),
+        ("WHALEZORB", "SHARK", "barely knows WHALEZORB"),
+        ("OCEAN", "SOCK", "a weak link"),
+        ("QUUXLE", "ZORBLAX", "the word notes"),
+    ],
+)
+def test_a_reason_claims_no_more_than_the_lexicon_has(clue, card, reason):
+    lexicon = load_lexicon()
+    if "notes" in reason:
+        lexicon = lexicon.taught("zorblax: quuxle, monster\nquuxle: zorblax, planet")
+    why = explain(Suggestion(clue, 1, (card,), 0, 0), Board((card,)), lexicon)
+    assert reason in why.reasons[card]
+
+
+def test_each_kind_of_barely_known_word_is_told_as_it_is():
+    lexicon = load_lexicon()
+    vocabulary = lexicon.vocabulary
+
+    def first(words):
+        plain = (word for word in words if word.isalpha() and not lexicon.knows(word))
+        return next(word for word in plain if not vocabulary.correction(word))
+
+    rare = (word for word, rows in vocabulary.rare_words().items() if len(set(rows)) > 1)
+    notes = {
+        first(vocabulary.words): "has met the word",
+        first(word for word in rare if vocabulary.row(word) is None): "is borrowed from",
+        "whalezorb": "by its spelling",
+        "purple whalezorb": "word by word, as PURPLE + WHALE",
+        "xqztv": "cannot take its meaning",
+    }
+    for word, note in notes.items():
+        assert note in word_notes([word])[0]
