@@ -46,12 +46,12 @@ def best_covers(own: Reals, wrong: Reals) -> Covers:
 
 
 def chances_to_finish(
-    covers: Covers, clues: int, unaided: Sequence[float], tuning: Tuning
+    covers: Covers, clues: int, unaided: Sequence[float], spare_worth: float, tuning: Tuning
 ) -> Reals:
     """For each set, the chance that so many clues and then sudden death find all of it.
 
-    `unaided` is each card's chance in sudden death. A clue to spare counts for a little more,
-    since its turn passes to the partner.
+    `unaided` is each card's chance in sudden death. Each clue to spare adds `spare_worth`, since
+    its turn passes to the partner.
     """
     worth = members(len(unaided)) * (np.array(unaided) - 1) + 1
     worth = worth.prod(axis=1)
@@ -63,7 +63,7 @@ def chances_to_finish(
     for _ in range(clues):
         tried = chance * worth[rest] + survived * worth[rest + covers.weakest[part]]
         worth = worth.copy()
-        worth[0] += tuning.spare_clue_worth
+        worth[0] += spare_worth
         np.maximum.at(worth, whole, tried)
     return np.asarray(worth)
 

@@ -68,7 +68,7 @@ class Tuning:
     # -- The Duet codemaster's plan for the clues that it has left
     # The factor on the listener's logits for a clue to come. It is low, since the best of
     # thousands of clues looks better to us than to a stranger.
-    plan_sharpness: float = _tuned(0.9, 0.01, 5)
+    plan_sharpness: float = _tuned(0.8, 0.01, 5)
     # The share of misses that are an assassin.
     duet_assassin_share: float = _tuned(0.15, 0, 1)
     # The chance that the partner finds an agent with no further clue: one that has had none, and
@@ -76,9 +76,9 @@ class Tuning:
     unclued_hit: float = _tuned(0.15, 0.001, 1)
     pointed_hit: float = _tuned(0.85, 0.001, 1)
     # What each clue to spare adds to a finished side's worth of 1.
-    spare_clue_worth: float = _tuned(0.1, 0, 1)
+    spare_clue_worth: float = _tuned(0.3, 0, 1)
     # An assassin costs this many times the chance that it throws away, on top of that chance.
-    plan_assassin_penalty: float = _tuned(1.0)
+    plan_assassin_penalty: float = _tuned(0.7)
     last_clue_assassin_penalty: float = _tuned(0.5)
     # The doubt added for a side's last clue, whose weak links a stranger may not see.
     last_clue_doubt: float = _tuned(0.5, 0, 1)
@@ -86,14 +86,14 @@ class Tuning:
     # -- The guesser's odds. A link is how many logits above the middle card a clue puts a card.
     # For each kind in CODEMASTERS: its chance before the first clue; the power to which it raises
     # a card's pull when it chooses targets; and the chance that a card it counts is really meant.
-    codemaster_shares: tuple[float, ...] = _tuned((0.07, 0.23, 0.65, 0.05), 0, 1)
-    codemaster_sharpness: tuple[float, ...] = _tuned((0.8, 0.9, 1.55, 3.0), 0, 5)
+    codemaster_shares: tuple[float, ...] = _tuned((0.06, 0.16, 0.73, 0.05), 0, 1)
+    codemaster_sharpness: tuple[float, ...] = _tuned((0.8, 0.9, 2.0, 3.5), 0, 5)
     codemaster_reliability: tuple[float, ...] = _tuned((0.5, 0.98, 0.995, 0.995), 0, 1)
     # The factor on the odds of an erratic one for each repeated clue, covered card as a clue, or
     # number above the cards left.
     odd_habit_odds: float = _tuned(4.0, 0.01)
     # The factor on the odds of a careful one for each card past the second in a clue's number.
-    big_number_odds: float = _tuned(0.5, 0.01)
+    big_number_odds: float = _tuned(0.7, 0.01)
     # Added to every pull, the middle card's being 1: a clue may have a reason that we cannot see.
     unseen_link: float = _tuned(0.3, 1e-3)
     # The link that says nothing either way, and so is that of a card that we do not know.

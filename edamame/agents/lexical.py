@@ -13,7 +13,7 @@ from fallback.planning import MOST_CARDS, best_covers, chances_to_finish
 from fallback.search import Position, SearchOptions, Suggestion, card_ease, search
 from fallback.stakes import Board, Stakes
 
-from ..game.views import ClueView, GuessView, open_clues
+from ..game.views import ClueView, GuessView, Timer, open_clues
 from ..gates.panel import board_of
 from ..settings import Settings
 from ..strategy.picking import plan_turn
@@ -61,7 +61,7 @@ class LexicalPlayer:
             stakes = either_track(stakes, stakes_for("two-team", *score), tuning.two_team_share)
         position = Position(board, stakes, SearchOptions(tuning=tuning), self._lexicon)
         if view.timer is not None and len(board.own) <= MOST_CARDS:
-            return self._planned(view, position, view.timer.clues_left - 1)
+            return self._planned(view, position, view.timer)
         if len(board.own) < 3:
             return stakes
         ease = card_ease(position)
@@ -115,15 +115,16 @@ class LexicalPlayer:
             for clue, owed in open_clues(view.history)
         )
 
-    def _planned(self, view: ClueView, position: Position, later_clues: int) -> Stakes:
+    def _planned(self, view: ClueView, position: Position, timer: Timer) -> Stakes:
         tuning, unclued = self.tuning, self._unclued(view)
         covers = best_covers(*position.clue_list_pulls(tuning.plan_sharpness))
         unaided = [
             tuning.unclued_hit if card in unclued else tuning.pointed_hit
             for card in position.board.own
         ]
-        worth = chances_to_finish(covers, later_clues, unaided, tuning)
-        return planned_stakes(worth, later_clues == 0, tuning)
+        spare = 0.0 if timer.other_side_done else tuning.spare_clue_worth
+        worth = chances_to_finish(covers, timer.clues_left - 1, unaided, spare, tuning)
+        return planned_stakes(worth, timer.clues_left == 1, tuning)
 
     def _unclued(self, view: ClueView) -> tuple[str, ...]:
         """Own cards, less those that earlier clues still point at.
