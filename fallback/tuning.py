@@ -47,6 +47,8 @@ class Tuning:
     # -- What a turn is worth when playing alone, in clues
     # Above a game's mean, since the cards that a clue leaves behind are the hard ones.
     clues_per_card: float = _tuned(0.85)
+    # The same for a card that the guesser stops short of, which often takes a clue to itself.
+    clues_per_card_left: float = _tuned(0.97)
     # A miss is free by the single-team score, but it leaves the partner with a false lead.
     neutral_cost: float = _tuned(0.05)
     opponent_cost: float = _tuned(0.15)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from ..game.views import GuessView, Role
 from ..trace import NEAR_TIE, Pick
@@ -41,7 +42,8 @@ def plan_turn(
     # What a model is sure of needs no debt to explain it, only the rules' leave.
     most = max(limit, min(view.number + 1, view.left("own"))) if advice else limit
     own = max(own, most)
-    stakes = stakes_for(view.mode, own, view.left("opponent"), view.history, view.timer, tuning)
+    stopping = replace(tuning, clues_per_card=tuning.clues_per_card_left)
+    stakes = stakes_for(view.mode, own, view.left("opponent"), view.history, view.timer, stopping)
 
     def merit(word: str) -> float:
         if view.sudden_death:  # any miss loses, but the assassin is the worse way to
