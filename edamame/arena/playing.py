@@ -65,7 +65,9 @@ class FixturePlayer:
                 for seat, replies in caches.items():
                     if replies.missing:
                         return Finished(None, [], f"turn {turn}, {seat}: {replies.missing[0]}")
-        return Finished(game_line(fixture, match.record), warnings[:MOST_WARNINGS])
+        return Finished(
+            game_line(fixture, match.record), list(dict.fromkeys(warnings))[:MOST_WARNINGS]
+        )
 
     def _wired(self, player: Edamame, slot: int, dice: random.Random, warn: Warn) -> Edamame:
         connect = player.connect

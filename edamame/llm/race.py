@@ -70,5 +70,5 @@ async def persist(
         if rejection:
             rejections.append(asdict(rejection))
             question = replace(question, facts={**question.facts, "rejected": [*rejections]})
-        await anyio.sleep(pause)
+        await session.pause(speaker, pause)
     return False

@@ -52,6 +52,7 @@ RACES = {
     "the backup is cancelled": ([OCEAN], ["hang"], "ocean"),
     "the backup is first": ([Delayed(0.3, OCEAN)], [SAIL], "ocean"),
     "the backup is cancelled as it tries again": ([Delayed(0.3, OCEAN)], [MUSIC, "hang"], "ocean"),
+    "the backup pauses": ([Delayed(1, OCEAN)], ["rate_limit", MUSIC, "hang"], "ocean"),
     "the primary is rejected three times": ([MUSIC] * 3, [Delayed(0.3, SAIL)], "sail"),
     "the primary runs out of tries": (["rate_limit", "refusal", "html_page"], [SAIL], "sail"),
 }

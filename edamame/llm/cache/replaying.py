@@ -91,10 +91,15 @@ class _CachedSession(Session):
         self._game = game
         self._skipped = 0.0
         self._sending = 0
+        self._live: set[str] = set()  # the speakers that have really sent a request
         self._queue: set[tuple[float, int]] = set()
         self._places = count()
         skipping = replace(deadline, clock=lambda: deadline.clock() + self._skipped)
         super().__init__(model, settings, skipping, notes)
+
+    async def pause(self, speaker: Speaker, seconds: float) -> None:
+        """A recorded pause is within the time of the outcome that follows it."""
+        await super().pause(speaker, seconds if speaker.source in self._live else 0)
 
     async def _fetch(self, speaker: Speaker, bill: Bill, shape: type[Shape]) -> Reply:
         game, request = self._game, bill.request
@@ -139,6 +144,7 @@ class _CachedSession(Session):
             return Outcome(speaker.model, bill.request.task, seconds, arrived, reply, failure)
 
         self.backup_is_spare = False
+        self._live.add(speaker.source)
         self._sending += 1
         try:
             reply = await super()._fetch(speaker, bill, shape)
