@@ -128,8 +128,8 @@ class Conduct:
                 cached.update([decision] if move.cached else [])
             if move.trace:
                 self._add_trace(job_of(move.seat), move.trace)
-        for decision in cached:  # its time is that of the disk, not of a model
-            del slowest[decision]
+        for reused in cached:  # its time is that of the disk, not of a model
+            del slowest[reused]
         for job, seat in self._seats.items():
             seat.add_times([seconds for (its_job, _), seconds in slowest.items() if its_job == job])
         for foul in record.fouls:

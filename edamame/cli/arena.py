@@ -192,7 +192,7 @@ def _teams(
     def players(texts: _Players, usual: _Player, job: Any) -> list[Any]:
         if otherwise and not (texts or usual):
             return [getattr(otherwise, job)]
-        return [parser.parse(text, job) for text in texts or [usual]]
+        return [parser.parse(text, job) for text in texts or ()] or [parser.parse(usual, job)]
 
     usuals: list[_Player] = [*both] if both and not (codemasters and guessers) else [None]
     return [
