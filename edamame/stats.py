@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Union
 
 # Values, or how often each value came. Counts keep memory flat and ignore the order of games.
@@ -49,6 +49,17 @@ def mean(sample: Sample, within: tuple[float, float] = (-math.inf, math.inf)) ->
     variance = math.fsum(n * (value - centre) ** 2 for value, n in counts.items()) / (size - 1)
     margin = _student(size - 1) * math.sqrt(variance / size)
     return Interval(centre, max(within[0], centre - margin), min(within[1], centre + margin))
+
+
+def clustered_share(successes: Sequence[int], trials_each: int) -> Interval:
+    """A share of trials that come in groups, such as the games on one board.
+
+    Student's interval over the groups allows for trials that go together. It shrinks to a point
+    when all groups agree, so it is widened to Wilson's where that is wider.
+    """
+    grouped = mean([count / trials_each for count in successes], (0, 1))
+    single = proportion(sum(successes), len(successes) * trials_each)
+    return Interval(single.estimate, min(grouped.low, single.low), max(grouped.high, single.high))
 
 
 def percentile(sample: Sample, share: float) -> float:

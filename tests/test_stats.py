@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from edamame.stats import is_settled, mean, paired_difference, percentile, proportion
+from edamame.stats import clustered_share, is_settled, mean, paired_difference, percentile, proportion
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,13 @@ def test_student_matches_the_tables(size, t):
 def test_counts_and_values_are_the_same_sample():
     assert mean({6: 3, 25: 1, 9: 0}) == mean([25, 6, 6, 6])
     assert [percentile({1: 9, 50: 1}, share) for share in (0.5, 0.9, 0.99)] == [1, 1, 50]
+
+
+def test_a_share_in_groups_is_no_surer_than_its_groups_or_its_trials():
+    assert clustered_share([4] * 10, 4) == proportion(40, 40)
+    all_or_nothing = clustered_share([0, 4] * 10, 4)
+    assert all_or_nothing == mean([0, 1] * 10)
+    assert all_or_nothing.low < proportion(40, 80).low
 
 
 def test_one_value_has_no_interval_to_show():

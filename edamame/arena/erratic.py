@@ -107,7 +107,10 @@ class ErraticGuesser:
                 [place] = self.dice.choices(places, [1 / (1 + p - wanted) for p in places])
                 slips.append(f"It slipped, and took {left[place]} for {left[0]}.")
             order.append(left.pop(place))
-        picks = tuple(Pick(word, chances[word], False) for word in (*order, *left))
+        # It is as sure of a card that it slipped to as it should have been of the right one.
+        picks = tuple(
+            Pick(w, p, False) for w, p in zip((*order, *left), sorted(chances.values())[::-1])
+        )
         take = len(picks) if view.sudden_death else take
         said = " ".join(slips)
         return Trace("guesser", NAME, "lexicon", view.clue, view.number, (), picks, take, said)

@@ -23,6 +23,7 @@ from .new import new
 from .pack import pack
 from .play import play
 from .regate import regate
+from .rehearse import rehearse
 from .replay import replay
 from .report import report
 from .serve import serve
@@ -76,7 +77,7 @@ def _start(
 
 _PLAYING = (play, serve, suggest, teach)
 _ENTERING = (new, pack, doctor, comply)
-_MEASURING = (arena, report, regate, replay, backtest)
+_MEASURING = (arena, rehearse, report, regate, replay, backtest)
 
 for _command in (*_PLAYING, *_ENTERING, *_MEASURING):
     app.command(cls=_Command)(_command)

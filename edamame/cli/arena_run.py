@@ -50,12 +50,19 @@ def run_options(flags: Mapping[str, Any]) -> "RunOptions":
 
 
 def run_with_progress(
-    tournament: "Tournament", seeds: range, options: "RunOptions", out: Optional[Path]
+    tournament: "Tournament",
+    seeds: range,
+    options: "RunOptions",
+    out: Optional[Path],
+    *,
+    estimate: bool = True,
 ) -> dict[str, Any]:
     from ..arena.run import run_tournament
 
     with _progress_bar() as (progress, say):
-        told = replace(options, out=out, progress=progress, warn=say, estimate=say)
+        told = replace(
+            options, out=out, progress=progress, warn=say, estimate=say if estimate else None
+        )
         return run_tournament(tournament, seeds, told)
 
 

@@ -83,14 +83,14 @@ class Output:
         prices: "Prices",
         seeds: Optional[range] = None,
     ) -> None:
+        from ..arena.rehearsal.summary import open_tracks
         from ..arena.report import page, paper, sheet
-        from ..arena.results import Results
 
         if not self.exports:
             return
         outline = _outline(summary)
         # They have been read once, and whatever was wrong has been said.
-        tracks = [Results(files, lambda message: None)]
+        tracks = open_tracks(files, lambda message: None)
 
         def games() -> Iterator[tuple["Setup", "Played"]]:
             return ((t.setup, played) for t in tracks for played in t.games_by_seed(seeds))
@@ -114,8 +114,9 @@ class Output:
 
 def _outline(summary: dict[str, Any]) -> "Outline":
     from ..arena.report.outline import tournament_outline
+    from ..arena.report.standings import rehearsal_outline
 
-    return tournament_outline(summary)
+    return (rehearsal_outline if "standings" in summary else tournament_outline)(summary)
 
 
 @contextmanager

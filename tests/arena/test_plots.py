@@ -2,7 +2,15 @@ from xml.etree import ElementTree
 
 import pytest
 
-from edamame.arena.report.plots import Axis, bar_chart, duration, latency_chart, line_chart
+from edamame.arena.report.plots import (
+    Axis,
+    bar_chart,
+    duration,
+    interval_chart,
+    latency_chart,
+    line_chart,
+)
+from edamame.stats import Interval
 
 NASTY = '<script>"&\x1b\ud800'
 
@@ -13,8 +21,9 @@ NASTY = '<script>"&\x1b\ud800'
         bar_chart(NASTY, [NASTY], {NASTY: [1], "b": [0]}, NASTY, Axis(NASTY)),
         line_chart(NASTY, {NASTY: [(0, 0), (1, 2)]}, Axis(NASTY), Axis(NASTY), {NASTY: (1, 1)}),
         latency_chart(NASTY, {NASTY: [0, 0.2, 90]}, 60),
+        interval_chart(NASTY, {NASTY: Interval(0, 0, 0)}, Axis(NASTY), 0),
     ],
-    ids=["bar", "line", "latency"],
+    ids=["bar", "line", "latency", "interval"],
 )
 def test_labels_stay_text(svg):
     root = ElementTree.fromstring(svg.encode())
@@ -28,6 +37,16 @@ def test_bars_are_in_proportion():
         float(r.get("height")) for r in ElementTree.fromstring(svg).findall("{*}rect")
     )
     assert (tall, none) == pytest.approx((4 * small, 0), abs=0.3)
+
+
+def test_an_interval_is_drawn_to_scale_about_the_reference():
+    root = ElementTree.fromstring(interval_chart("t", {"a": Interval(-2, -3, 1)}, Axis("x"), 0))
+    (zero, _), (low, high) = (
+        [float(point.split(",")[0]) for point in line.get("points").split()]
+        for line in root.findall("{*}polyline")[-2:]
+    )
+    dot = float(root.find("{*}circle").get("cx"))
+    assert [(x - zero) / (high - zero) for x in (low, dot)] == pytest.approx([-3, -2], abs=0.01)
 
 
 def test_durations_take_the_unit_that_suits_them():

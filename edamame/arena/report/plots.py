@@ -42,7 +42,7 @@ def bar_chart(
     height, parts = _y_axis(y, [value for values in series.values() for value in values])
     group = (_RIGHT - _LEFT) / max(1, len(labels))
     bar = min(40, 0.8 * group / max(1, len(series)))
-    every = math.ceil((7 * max(map(len, labels), default=1) + 4) / group)
+    every = math.ceil((7 * max(map(len, labels), default=1) + 10) / group)
     anchor = len(labels) // 2 if labels[len(labels) // 2] == "0" else len(labels) - 1
     for place, label in enumerate(labels):
         middle = _LEFT + (place + 0.5) * group

@@ -1,0 +1,1 @@
+"""The competition, rehearsed: its entries, its two tracks, and the standings."""

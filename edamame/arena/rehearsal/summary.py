@@ -1,0 +1,95 @@
+"""What a rehearsal's results files show, as one JSON object."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fallback.errors import InputError
+
+from ...warn import Warn
+from ..budget import Prices
+from ..lineup import Setup
+from ..results import Results
+from ..summary import Scoreboard, Summary
+from .standings import Standings
+
+FORMAT = "edamame-rehearsal"
+VERSION = 1
+TRACKS = ("single-team", "two-team")
+
+
+def track_files(folder: Path) -> dict[str, Path]:
+    return {track: folder / f"{track}.jsonl" for track in TRACKS}
+
+
+def open_tracks(paths: Sequence[Path], warn: Warn) -> list[Results]:
+    """The results of one tournament, or those of a rehearsal's two tracks."""
+    files = [file for path in paths for file in _files_in(path)]
+    setups = [Results([file], warn).setup for file in files]
+    by_track = [[f for f, setup in zip(files, setups) if setup.mode == track] for track in TRACKS]
+    rehearsed = all(by_track) and sum(map(len, by_track)) == len(files)
+    if not rehearsed or not any(setup.round_robin for setup in setups):
+        return [Results(files, warn)]
+    solo, duels = (Results(its_files, warn) for its_files in by_track)
+    if difference := solo.setup.difference(_mixed_pairs(duels.setup)):
+        raise InputError(
+            f"{by_track[0][0]} is not from the same rehearsal as {by_track[1][0]}: "
+            f"its {difference}."
+        )
+    return [solo, duels]
+
+
+def summarise(tracks: Sequence[Results], prices: Prices, seeds: range | None = None) -> Summary:
+    standings = Standings([team.codemaster for team in tracks[-1].setup.teams])
+    parts = {}
+    for results in tracks:
+        scoreboard = Scoreboard(results.setup)
+        for played in results.games():
+            if seeds is None or played.fixture.seed in seeds:
+                scoreboard.add(played)
+                standings.add(results.setup, played)
+        parts[results.setup.mode] = scoreboard.summary(prices)
+    table = standings.to_json()
+    fouls = [foul["player"] for part in parts.values() for foul in part["fouls"]]
+    for entry in table["standings"]:
+        entry["disqualifications"] = fouls.count(entry["name"])
+    costs = [part["cost"] for part in parts.values()]
+    sums = "games fallback_games disqualifications cached_moves requests tokens estimated_tokens"
+    # A seat plays in many pairs, and one warning about it is enough.
+    warnings = {w.partition(":")[0]: w for part in parts.values() for w in part["warnings"]}
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "warnings": list(warnings.values()),
+        "stopped": "",
+        **{name: sum(part[name] for part in parts.values()) for name in sums.split()},
+        "cost": None if None in costs else sum(costs),
+        **table,
+        "tracks": parts,
+        "settings": parts["two-team"]["settings"],
+    }
+
+
+def _files_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = list(track_files(path).values())
+    if missing := [file.name for file in files if not file.is_file()]:
+        raise InputError(f"{path} is no folder of `edamame rehearse --out`: it lacks {missing[0]}.")
+    return files
+
+
+def _mixed_pairs(duels: Setup) -> Setup:
+    """The single-team track that goes with this round robin."""
+    teams = [
+        first.model_copy(
+            update={
+                "guesser": second.guesser,
+                "details": {**first.details, "guesser": second.details["guesser"]},
+            }
+        )
+        for first in duels.teams
+        for second in duels.teams
+    ]
+    return duels.model_copy(update={"mode": "single-team", "teams": teams, "round_robin": False})
