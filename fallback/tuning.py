@@ -147,9 +147,10 @@ class Tuning:
     lexicon_power: float = _tuned(0.5, 0, 5)
     # The chance that the partner follows the model listeners at all.
     like_a_model: float = _tuned(0.9, 0, 1)
-    # The clues asked of each model, and how many of each source's go before the model listeners.
+    # The clues asked of each model and of the lexicon, and the requests to listeners in one move.
     panel_ideas: int = _tuned(4, 1)
-    panel_heard: int = _tuned(2, 1)
+    panel_lexicon_ideas: int = _tuned(2, 1)
+    panel_hearings: int = _tuned(6, 1)
     # The doubt added for a clue that no model heard: the lexicon rates its own choice too kindly.
     unheard_doubt: float = _tuned(0.6, 0, 1)
 

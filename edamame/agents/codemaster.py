@@ -85,7 +85,7 @@ class CodemasterAgent(Agent):
         most = self.settings.max_number or policy.max_number
         attempt = self.from_lexicon(lambda lexical: lexical.best_clue(view, most))
         if attempt is None:
-            avoid = (*view.failed_clues, *self.settings.banned)
+            avoid = (*view.given_clues, *self.settings.banned)
             proposal = Proposal(last_resort_clue(view.cards("own"), view.visible, avoid), 1)
             decision = Decision("accept", 1, "A legal clue that needs no lexicon.")
             attempt = Attempt("last resort", proposal=proposal, decision=decision)
@@ -116,9 +116,10 @@ class CodemasterAgent(Agent):
 
     def limits(self, policy: Policy, view: ClueView) -> ClueLimits:
         most = self.settings.max_number or policy.max_number
+        misread = self.from_lexicon(lambda lexical: lexical.misread_clues(view)) or ()
         return ClueLimits(
             rules=self.settings.rules,
-            failed=view.failed_clues,
+            failed=tuple(dict.fromkeys((*view.failed_clues, *misread))),
             banned=self.settings.banned,
             also_visible=view.also_visible,
             least_number=min(view.least_number, most or view.least_number),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,7 +13,7 @@ from fallback.planning import MOST_CARDS, best_covers, chances_to_finish
 from fallback.search import Position, SearchOptions, Suggestion, card_ease, search
 from fallback.stakes import Board, Stakes
 
-from ..game.views import ClueView, GuessView, Timer, open_clues
+from ..game.views import ClueView, GuessView, PastTurn, Timer, open_clues
 from ..gates.panel import board_of
 from ..settings import Settings
 from ..strategy.picking import plan_turn
@@ -22,6 +22,8 @@ from ..trace import Attempt, Decision, Pick, Proposal, Ranking
 from .custom import lexicon_of
 
 SHOWN_GUESSES = 6
+
+_CREDIT = 3  # guesses that the lexicon is taken to have foretold before the game
 
 
 class LexicalPlayer:
@@ -103,6 +105,23 @@ class LexicalPlayer:
             rankings=(self.ranking(best.clue, view),),
         )
 
+    def record(self, view: ClueView) -> float:
+        """From 0 to 1: how well the lexicon has foretold the partner's guesses in this game."""
+        foretold = [
+            word in order[: turn.number]
+            for turn, order in self._earlier_readings(view)
+            for word, _ in turn.guesses[: turn.number]
+        ]
+        return (sum(foretold) + _CREDIT) / (len(foretold) + _CREDIT)
+
+    def misread_clues(self, view: ClueView) -> tuple[str, ...]:
+        """Earlier clues that left an own card which they pointed at more than at one they found."""
+        return tuple(
+            turn.clue
+            for turn, order in self._earlier_readings(view)
+            if turn.clue and any(view.key.get(card) == "own" for card in order[: turn.number])
+        )
+
     def picks(self, view: GuessView, stated: Sequence[Pick] = ()) -> tuple[tuple[Pick, ...], int]:
         """The cards, best first, and how many are worth guessing, given any picks of a model's."""
         return plan_turn(view, self, stated)
@@ -114,6 +133,14 @@ class LexicalPlayer:
             word in list(self.listen(clue, words))[: owed + self.tuning.leftover_places]
             for clue, owed in open_clues(view.history)
         )
+
+    def _earlier_readings(self, view: ClueView) -> Iterator[tuple[PastTurn, list[str]]]:
+        """Each of our turns, with the lexicon's order of the cards that were visible then."""
+        visible = set(view.key)
+        for turn in reversed(view.history):
+            visible.update(word for word, _ in turn.guesses)
+            if turn.ours and turn.clue:
+                yield turn, list(self.listen(turn.clue, tuple(visible)))
 
     def _planned(self, view: ClueView, position: Position, timer: Timer) -> Stakes:
         tuning, unclued = self.tuning, self._unclued(view)

@@ -71,8 +71,10 @@ class Proposer:
             self.limits = replace(self.limits, cleared=(*self.limits.cleared, clue))
         return self.limits
 
-    async def hear(self, clue: str, into: list[Ranking], hearing: int = 0) -> None:
-        """Ask both key-blind listeners together, and add each ranking as it arrives."""
+    async def hear(
+        self, clue: str, into: list[Ranking], hearing: int = 0, readings: Sequence[str] = READINGS
+    ) -> None:
+        """Ask the key-blind listeners together, and add each ranking as it arrives."""
         session, cards = self.session, tuple(self.view.key)
         listener = session.speaker("listener")
 
@@ -89,7 +91,7 @@ class Proposer:
                 session.record_fault(listener, "the ranking named no visible card")
 
         async with anyio.create_task_group() as listeners:
-            for reading in READINGS:
+            for reading in readings:
                 listeners.start_soon(ask, reading)
 
     def orders(self, rankings: Sequence[Ranking]) -> list[tuple[str, ...]]:

@@ -12,7 +12,7 @@ from fallback.text import fold
 from ..game.views import ClueView
 from ..gates.legal import ClueLimits
 from ..gates.panel import Candidate, panel_gate, weigh
-from ..llm.prompts import ideas_question
+from ..llm.prompts import READINGS, ideas_question
 from ..llm.race import Rejection, persist
 from ..llm.replies import IdeasReply
 from ..llm.session import Speaker
@@ -31,7 +31,12 @@ class _Listed:
     candidate: Candidate  # as the lexicon reads it
     unheard: Candidate
     rankings: list[Ranking] = field(default_factory=list)
-    sent: bool = False  # to the model listeners
+    # The listeners that have not been sent it. The broad one is taken first.
+    unasked: list[str] = field(default_factory=lambda: list(READINGS))
+
+    @property
+    def sent(self) -> bool:
+        return len(self.unasked) < len(READINGS)
 
     def evidence(self) -> Candidate:
         orders = [ranking.words for ranking in list(self.rankings)]
@@ -45,12 +50,17 @@ class Shortlist:
         self._limits = limits
         self._tuning = lexical.tuning
         self._stakes = lexical.stakes(view)
+        self._record = lexical.record(view)
+        self._hearings_left = self._tuning.panel_hearings
         self._entries: dict[str, _Listed] = {}
-        for found in lexical.clues(view, self._stakes, self._tuning.panel_heard):
+        for found in lexical.clues(view, self._stakes, self._tuning.panel_lexicon_ideas):
             self._enter(Attempt("lexicon"), Proposal(found.clue, found.number, found.targets))
 
     async def deliberate(self, proposer: Proposer) -> None:
-        """No step waits for another source, so a slow model costs only its own ideas."""
+        """Each source's best is heard as it arrives, so a slow model costs only its own ideas.
+
+        The other hearings wait for all of those, so that no choice depends on who was quicker.
+        """
         session, ideas = proposer.session, self._tuning.panel_ideas
         question = ideas_question(self._view, ideas, proposer.limits, proposer.instructions)
 
@@ -60,20 +70,30 @@ class Shortlist:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(persist, session, session.speaker("primary"), question, judge)
             tasks.start_soon(persist, session, session.speaker("backup"), question, judge)
-            self._have_heard(proposer, tasks, list(self._entries.values()))
+            self._have_heard(proposer, tasks, list(self._entries.values())[:1])
+        legal = [entry for entry, decision in self._ranked() if decision.value is not None]
+        if not any(entry.rankings for entry in legal):
+            return  # the listeners are down
+        # The clue about to be played comes first, then those unheard, then second opinions.
+        queue = [legal[0], *(entry for entry in legal[1:] if not entry.sent), *legal]
+        async with anyio.create_task_group() as tasks:
+            for entry in queue:
+                self._ask(proposer, tasks, entry)
 
     def verdicts(self) -> tuple[Attempt, ...]:
         """Every clue with the gate's decision on the evidence so far, best first."""
-        entries = sorted(self._entries.copy().values(), key=lambda e: e.candidate.proposal.clue)
-        candidates = [entry.evidence() for entry in entries]
-        decisions = panel_gate(candidates, self._view.key, self._stakes, self._limits, self._tuning)
-        ranked = sorted(zip(entries, decisions), key=lambda pair: _best_first(pair[1]))
         return tuple(
             replace(
                 entry.origin, decision=decision, rankings=(*entry.rankings, *entry.origin.rankings)
             )
-            for entry, decision in ranked
+            for entry, decision in self._ranked()
         )
+
+    def _ranked(self) -> list[tuple[_Listed, Decision]]:
+        entries = sorted(self._entries.copy().values(), key=lambda e: e.candidate.proposal.clue)
+        candidates = [entry.evidence() for entry in entries]
+        decisions = panel_gate(candidates, self._view.key, self._stakes, self._limits, self._tuning)
+        return sorted(zip(entries, decisions), key=lambda pair: _best_first(pair[1]))
 
     async def _screen(
         self, proposer: Proposer, tasks: TaskGroup, speaker: Speaker, reply: IdeasReply
@@ -85,14 +105,10 @@ class Shortlist:
             self._limits = await proposer.refereed(idea.clue)
             proposal = Proposal(idea.clue, idea.number, idea.targets, reasoning=reply.reasoning)
             entry = self._enter(origin, proposal)
-            screened.append(
-                (
-                    entry,
-                    weigh(
-                        entry.candidate, self._view.key, self._stakes, self._limits, self._tuning
-                    ),
-                )
+            decision = weigh(
+                entry.candidate, self._view.key, self._stakes, self._limits, self._tuning
             )
+            screened.append((entry, decision))
         legal = [pair for pair in screened if pair[1].verdict != "reject"]
         if not legal:
             reasons = [
@@ -103,26 +119,31 @@ class Shortlist:
             return Rejection(None, " ".join(reasons) or "The list of clues was empty.")
         # The model's own favourite is always heard: the lexicon may not know why it is good.
         favourite, others = legal[0], sorted(legal[1:], key=lambda pair: _best_first(pair[1]))
-        fresh = [entry for entry, _ in (favourite, *others) if not entry.sent]
-        self._have_heard(proposer, tasks, fresh[: self._tuning.panel_heard])
+        heard = [favourite, *others[: speaker.source == "primary"]]
+        self._have_heard(proposer, tasks, [entry for entry, _ in heard])
         return None
 
     def _have_heard(self, proposer: Proposer, tasks: TaskGroup, entries: list[_Listed]) -> None:
         for entry in entries:
             if not entry.sent:
-                entry.sent = True
-                tasks.start_soon(proposer.hear, entry.candidate.proposal.clue, entry.rankings)
+                self._ask(proposer, tasks, entry)
+
+    def _ask(self, proposer: Proposer, tasks: TaskGroup, entry: _Listed) -> None:
+        if self._hearings_left and entry.unasked:
+            self._hearings_left -= 1
+            clue, reading = entry.candidate.proposal.clue, entry.unasked.pop()
+            tasks.start_soon(proposer.hear, clue, entry.rankings, 0, [reading])
 
     def _enter(self, origin: Attempt, proposal: Proposal) -> _Listed:
         """The entry for this clue, which is an earlier one if the clue has come up before."""
         clue, lexical, view = proposal.clue, self._lexical, self._view
         known = self._entries.get(fold(clue))
         if known is None or known.candidate.proposal.number < self._limits.least_number:
+            doubt, say = doubt_about_partner(view.history), self._record * lexical.knowledge(clue)
+            knowledge = {card: say * lexical.knowledge(card) for card in view.key}
             known = self._entries[fold(clue)] = _Listed(
                 replace(origin, proposal=proposal, rankings=(lexical.ranking(clue, view),)),
-                Candidate(
-                    proposal, lexical.readings(clue, view), (), doubt_about_partner(view.history)
-                ),
+                Candidate(proposal, lexical.readings(clue, view), (), doubt, knowledge),
                 Candidate(proposal, lexical.readings(clue, view, self._tuning.unheard_doubt)),
             )
         return known

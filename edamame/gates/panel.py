@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from statistics import median_low
 
 from fallback.odds import Reading, appraise
 from fallback.stakes import Board, Stakes
@@ -23,6 +24,8 @@ class Candidate:
     readings: Sequence[Reading]
     rankings: Sequence[Sequence[str]] = ()
     doubt: float = 0.0  # from 0 to 1: how far the partner has shown itself unlike the listeners
+    # For each card, from 0 to 1: how far the lexicon's reading counts beside a model's. Else 1.
+    knowledge: Mapping[str, float] = field(default_factory=dict)
 
 
 def panel_gate(
@@ -69,26 +72,36 @@ def blend(candidate: Candidate, tuning: Tuning = TUNED) -> list[Reading]:
     readings = candidate.readings
     orders = [find_cards(ranking, readings[0].chances) for ranking in candidate.rankings]
     orders = [order for order in orders if order]
-    like_a_model = tuning.like_a_model * (1 - candidate.doubt / 2) if orders else 0.0
     trust = 1 - candidate.doubt / 2
+    # What the lexicon cannot read, a partner will not read as it does.
+    unaided = (1 - tuning.like_a_model * trust) * max(candidate.knowledge.values(), default=1.0)
+    unaided = unaided if orders else 1.0
     return [
-        *(Reading(weight * (1 - like_a_model), chances) for weight, chances in readings),
+        *(Reading(weight * unaided, chances) for weight, chances in readings),
         *(
-            Reading(weight * like_a_model / len(orders), fuse(chances, order, trust, tuning))
+            Reading(
+                weight * (1 - unaided) / len(orders),
+                _fuse(chances, candidate.knowledge, order, trust, tuning),
+            )
             for order in orders
             for weight, chances in readings
         ),
     ]
 
 
-def fuse(
-    chances: Mapping[str, float], order: Sequence[str], trust: float = 1.0, tuning: Tuning = TUNED
+def _fuse(
+    chances: Mapping[str, float],
+    knowledge: Mapping[str, float],
+    order: Sequence[str],
+    trust: float,
+    tuning: Tuning,
 ) -> dict[str, float]:
     """First-guess chances from the lexicon's chances and a model's order of the same cards."""
-    last = tuning.telling_places
+    last, middle = tuning.telling_places, max(median_low(chances.values()), 1e-30)
     places = {card: place for place, card in enumerate(order[:last])}
     pulls = {
-        card: chance**tuning.lexicon_power * tuning.next_place ** (trust * places.get(card, last))
+        card: (chance / middle) ** (tuning.lexicon_power * knowledge.get(card, 1.0))
+        * tuning.next_place ** (trust * places.get(card, last))
         for card, chance in chances.items()
     }
     total = sum(pulls.values())

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from edamame.agents.lexical import LexicalPlayer
 from edamame.game.views import PastTurn
+from edamame.settings import Settings
 from edamame.testing import Delayed
 from tests.agents.table import VIEW, codemaster, proposal, sent
 from tests.gates.boards import OWN
@@ -79,6 +81,35 @@ def test_the_panel_plays_what_the_listeners_follow_and_lists_the_rest(server):
     assert "lexicon" in {attempt.source for attempt in trace.attempts}
     assert "piracy" not in {request.facts["clue"] for request in sent(server, "ear")}
     assert json.loads(json.dumps(trace.to_json()))["clue"] == trace.clue
+
+
+def test_the_panel_takes_eight_requests_and_hears_each_models_favourite(server):
+    server.always(ideas("voyage", "harpoon", "sailor", "marine"), model="big")
+    server.always(ideas("anchor", "vessel", "harbor", "fleet"), model="small")
+    server.always(GOOD, model="ear")
+    codemaster(server, policy="panel").give_clue(VIEW)
+    heard = [(request.facts["clue"], request.facts["reading"]) for request in sent(server, "ear")]
+    assert len(server.requests) == 8 and len(set(heard)) == 6
+    assert {"voyage", "anchor"} <= {clue for clue, _ in heard}
+
+
+@pytest.mark.parametrize("policy", ["simulate", "panel"])
+def test_a_clue_that_found_other_cards_than_its_targets_is_not_given_again(server, policy):
+    history = (PastTurn(True, "voyage", 1, (("CARROT", "own"),)),)
+    server.always(ideas("voyage") if policy == "panel" else proposal("voyage"))
+    server.always(GOOD, model="ear")
+    trace = codemaster(server, policy=policy).give_clue(replace(VIEW, history=history))
+    assert trace.clue.lower() != "voyage"
+    assert "voyage" in sent(server, "big")[0].facts["do_not_repeat"]
+
+
+def test_the_lexicons_record_follows_the_partners_guesses():
+    def record(card):
+        history = (PastTurn(True, "pony", 1, ((card, "own"),)), PastTurn(False, "x", 1, ()))
+        seen = replace(VIEW, key={**VIEW.key, "SADDLE": "own"}, history=history)
+        return LexicalPlayer(Settings()).record(seen)
+
+    assert record("CARROT") < record("HORSE") == 1
 
 
 def test_the_panel_has_a_choice_ready_when_the_wall_falls(server, capsys):

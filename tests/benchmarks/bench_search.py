@@ -1,5 +1,8 @@
 """Choosing a clue on a full board, beside the bare matrix product, and at ten times the clues."""
 
+import os
+import subprocess
+import sys
 import time
 from statistics import median
 
@@ -39,9 +42,10 @@ def with_clues_repeated(times):
 
 
 def timed(action):
-    start = time.perf_counter()
+    """In CPU seconds of this thread, which a busy machine changes little."""
+    start = time.thread_time()
     action()
-    return time.perf_counter() - start
+    return time.thread_time() - start
 
 
 def measure(lexicon):
@@ -59,11 +63,15 @@ def measure(lexicon):
     print(
         f"{len(vocabulary):,} clues of {vocabulary.shape[1]} numbers: a clue in"
         f" {search * 1e3:.1f} ms, the product in {product * 1e3:.1f} ms:"
-        f" {search / product:.1f} times; target 5"
+        f" {search / product:.1f} times; target 3"
     )
     return search
 
 
 def main():
+    if os.environ.get("OPENBLAS_NUM_THREADS") != "1":  # numpy reads it once, on import
+        environ = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+        code = "from tests.benchmarks.bench_search import main; main()"
+        sys.exit(subprocess.run([sys.executable, "-c", code], env=environ).returncode)
     usual, tenfold = (measure(with_clues_repeated(times)) for times in (1, 10))
     print(f"ten times the clues take {tenfold / usual:.1f} times as long; target about 10")

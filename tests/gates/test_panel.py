@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -54,6 +56,12 @@ def test_the_best_legal_clue_is_played_and_the_rest_say_why_not():
     assert risky.runner_up
     assert risky.value < safe.value
     assert risky.assassin_chance > 0.1 > safe.assassin_chance
+
+
+def test_the_lexicon_overrules_the_listeners_only_on_words_that_it_knows():
+    heard = candidate(rankings=[["WHALE", "SHIP", "PIANO"]], whale=30, shark=9e3)
+    unknown = replace(heard, knowledge=dict.fromkeys(KEY, 0.0))
+    assert weigh(heard, KEY, SOLO).assassin_chance > 0.1 > weigh(unknown, KEY, SOLO).assassin_chance
 
 
 def test_a_last_duet_clue_keeps_the_number_that_covers_every_agent():
