@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, StringConstraints
 
@@ -53,7 +53,7 @@ class Choices(BaseModel):
 
     def parsed(self, keys: Iterable[str] = ()) -> Settings:
         """The typed values as settings. A message names the box at fault, and never a key."""
-        typed = {name: getattr(self, name, "") for name in _BOXES}
+        typed: dict[str, Any] = {name: getattr(self, name, "") for name in _BOXES}
         secrets = {n: typed.pop(n) for n in KEY_SETTINGS}
         secrets = {n: key.get_secret_value().strip() for n, key in secrets.items() if key}
         known = [*keys, *filter(None, secrets.values())]

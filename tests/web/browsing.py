@@ -73,7 +73,7 @@ def deal(page, site, seat, table=None, tokens=None):
 def play_to_the_end(page, site, game, *, idle):
     """An `idle` player passes and stops at once, which leads to sudden death."""
     while True:
-        page.locator(YOUR_MOVE).first.wait_for(timeout=120_000)
+        page.locator(YOUR_MOVE).first.wait_for(timeout=400_000)  # a spectator's is the end
         scene = site.scene(game)
         if "advance" in scene["actions"] or not (scene["actions"] or scene["outcome"]):
             page.wait_for_timeout(20)

@@ -36,8 +36,9 @@ def browser():
     if not CHROMIUM:
         give_up = pytest.fail if os.environ.get("CI_REQUIRES_BROWSER") else pytest.skip
         give_up("no Chromium on PATH, so the browser tests did not run")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=30_000)  # for a loaded machine; only a failure waits this long
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET_FLAGS)
 

@@ -44,7 +44,7 @@ def record_traffic(page):
         ("Guesser", "solo", None, "keyed_site", PHONE),
         ("Guesser", "teams", None, "site", LAPTOP),
         ("Spectate", "teams", None, "site", SMALL_PHONE),
-        ("Spectate", "duet", None, "keyed_site", PHONE),
+        ("Spectate", "duet", 3, "keyed_site", PHONE),
     ],
 )
 def test_a_whole_game_with_no_card_or_control_covered(
