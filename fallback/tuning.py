@@ -63,8 +63,8 @@ class Tuning:
     opponent_share: float = _tuned(0.42, 0, 1)
     # Its chance to hit with each guess in sudden death.
     sudden_death_hit: float = _tuned(0.4, 0, 1)
-    # It is gloomy on purpose, so that Duet's clues keep up with the timer. That would also make an
-    # assassin look cheap, so one costs this much more than the chance that it throws away.
+    # It is gloomy on purpose, so that Duet's guesser keeps up with the timer. That would also make
+    # an assassin look cheap, so one costs this much more than the chance that it throws away.
     duet_assassin_penalty: float = _tuned(1.0)
 
     # -- The Duet codemaster's plan for the clues that it has left

@@ -46,12 +46,12 @@ def cards_found(clues, lexicon):
 
 
 def test_the_guesser_finds_both_cards_of_most_clues():
-    assert cards_found(EVERYDAY, load_lexicon()) >= 1.4
-    assert cards_found(POP_CULTURE, load_lexicon()) >= 1.6
+    assert cards_found(EVERYDAY, load_lexicon()) >= 1.55
+    assert cards_found(POP_CULTURE, load_lexicon()) >= 1.75
 
 
 def test_a_poor_lexicon_falls_through_the_floor():
-    assert cards_found(POP_CULTURE, load_lexicon().only("wordnet")) < 1.6
+    assert cards_found(EVERYDAY, load_lexicon().only("wordnet")) < 1.55
 
 
 def test_self_play_is_quick_and_safe():
