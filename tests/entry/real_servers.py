@@ -107,6 +107,7 @@ def play(track, seed, arguments, folder):
         half = halves[clues > arguments.kill_after]
         if move["trace"] not in half[-1:]:  # a turn's guesses share one
             half.append(move["trace"])
+            show_attempts(move["trace"])
         print(f"{move.get('clue') or move['guess']} from the {move['trace']['source']}")
     print(report["stderr"], end="")
     slowest = max(move["seconds"] for move in game["moves"])
@@ -114,6 +115,13 @@ def play(track, seed, arguments, folder):
     print(f"{track}, seed {seed}: {ending} after {clues} clues, with no foul.")
     print(f"The slowest move took {slowest:.1f} s.")
     return halves
+
+
+def show_attempts(trace):
+    for attempt in trace["attempts"]:
+        if attempt["model"] and attempt["proposal"]:
+            clue, reason = attempt["proposal"]["clue"], attempt["decision"]["reason"]
+            print(f"  the {attempt['source']} proposed {clue!a:.40}: {reason}")
 
 
 def shares(traces, seat):
