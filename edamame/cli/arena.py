@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from ..arena.lineup import Team, Tournament
     from ..llm.cache.folder import Cache
 
-_PLAYERS = "Players: a policy, folder, wordllama, random, erratic or class, then :option=value,..."
+_PLAYERS = "Players: a policy, folder, partner or class, then :option=value,..."
 _Player = Optional[str]
 _Players = Optional[list[str]]
 
@@ -71,7 +71,9 @@ def arena(
     faults: Annotated[
         Optional[str], option("Such as latency=0.2,hang=0.05,429=0.1,garbage=0.1", "RATES")
     ] = None,
-    policy: Annotated[_Players, _seat("Both seats of an entry.")] = None,
+    policy: Annotated[
+        _Players, _seat("Both seats of an entry. The partners are wordllama, random and erratic.")
+    ] = None,
     codemaster: Annotated[_Players, _seat("Repeat for cross-play.", "--codemaster", "-c")] = None,
     guesser: Annotated[_Players, _seat("Repeat for cross-play.", "--guesser", "-g")] = None,
     versus: Annotated[

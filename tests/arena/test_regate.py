@@ -145,7 +145,9 @@ def test_the_cases_are_what_the_gate_was_given(server, tmp_path, monkeypatch, mo
     assert len(server.requests) == sent
 
 
-@pytest.mark.parametrize("name", ["results.jsonl", "classic.json", "duet.json"])
+@pytest.mark.parametrize(
+    "name", ["results.jsonl", "model_results.jsonl", "classic.json", "duet.json"]
+)
 def test_what_the_first_release_stored(name, tmp_path):
     played = [case for case in recorded_cases(STORED / name) if case.played]
     assert played and edamame("regate", STORED / name).out
