@@ -44,7 +44,8 @@ def test_links_lead_somewhere(page):
         assert path.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", PAGES[path].replace("`", ""), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            plain = (re.sub(r"[^\w -]", "", heading.lower()) for heading in headings)  # as GitHub
+            assert anchor in [heading.replace(" ", "-") for heading in plain]
 
 
 @pytest.mark.parametrize("module", PUBLIC)
