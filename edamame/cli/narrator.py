@@ -102,7 +102,9 @@ class Narrator(Page):
                 wording.foul_line(foul),
                 style="bold red",
             )
-        won, title, detail = wording.outcome(Sight(record))
+        # Duet has no team to name, so its player is addressed.
+        reader = self._seats if record.game.cooperative else ()
+        won, title, detail = wording.outcome(Sight(record, reader))
         self.say(f"{title}. {detail}", "bold green" if won else "bold")
         if reasons := why_lost(record):
             self.row("Why", " ".join(reasons), style="bold")

@@ -11,9 +11,8 @@ from pathlib import Path
 
 from fallback.errors import InputError, LexiconError
 from fallback.legality import RULES
-from fallback.lexicon import load_lexicon
 
-from ..agents.custom import require_usable
+from ..agents.custom import lexicon_of, require_usable
 from ..agents.policies import OFFERED, POLICIES, policy_for
 from ..engine.judge import Judge
 from ..engine.match import Match
@@ -109,7 +108,7 @@ def play_game(flags: Flags) -> None:
 
 def _weak_cards(settings: Settings, game: Game) -> str:
     try:
-        return barely_known_cards(game.visible, load_lexicon(settings.lexicon))
+        return barely_known_cards(game.visible, lexicon_of(settings))
     except LexiconError as error:
         if settings.lexicon:
             raise  # here a bad setting is an error, not a fallback

@@ -156,7 +156,7 @@ def _fatal_turn(played: PlayedTurn, card: str, record: Record) -> Iterator[str]:
             rivals = near_ties(plan, pick)
             tie = f", and nearly chose {' or '.join(rivals)}" if rivals else ""
             name = record.seats[moves[-1].seat].name
-            yield f"The guesser ({name}) put it at {pick.confidence:.0%}{tie}."
+            yield f"The guesser ({name}) put {card} at {pick.confidence:.0%}{tie}."
 
 
 def _what_the_codemaster_saw(trace: Trace, card: str, name: str) -> Iterator[str]:

@@ -1,10 +1,14 @@
-"""The doctor's look at an entrant's own gate and prompts."""
+"""The doctor's look at an entrant's own gate, prompts and notes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+from fallback.notes import parse_notes
+from fallback.text import count_of
+
 from ..agents.custom import GateFailure, instructions_for, own_gate
+from ..agents.custom.notes import notes_text
 from ..agents.policies import policy_for
 from ..game.views import Role
 from ..gates import ClueLimits, Proposal
@@ -33,3 +37,6 @@ def examine_customs(settings: Settings) -> Iterator[tuple[str, str, str]]:
         changed = [f"{task}.txt" for task in TASKS if texts[task] != STOCK.texts[task]]
         found = f"changed from stock: {', '.join(changed)}" if changed else "all are as stock"
         yield "Prompts", f"{settings.prompts}; {found}", ""
+    if settings.notes:
+        notes = parse_notes(notes_text(settings.notes), settings.notes)
+        yield "Notes", f"{settings.notes}; {count_of(len(notes), 'word')}", ""

@@ -98,3 +98,20 @@ def test_a_person_hears_of_unknown_cards_and_is_warned_before_an_unreadable_clue
     assert "does not know ZORBANIAN" in shown and not load_record(path).moves
     edamame("play", "--resume", path, typed="zorbanian 1\n" * 2)
     assert load_record(path).moves[0].word == "zorbanian"
+
+
+def test_a_card_that_the_notes_teach_is_not_called_unknown(tmp_path, monkeypatch):
+    words, notes = tmp_path / "words.txt", tmp_path / "notes.txt"
+    words.write_text("\n".join([*default_pool()[:23], "FLIMBORP", "QZORBLAX"]))
+    notes.write_text("FLIMBORP: wizard spell wand\n")
+    monkeypatch.setenv("EDAMAME_NOTES", str(notes))
+    shown = edamame("play", "--words", words, "--seat", "codemaster", "--seed", 1).out
+    assert "barely knows QZORBLAX, so" in shown
+
+
+def test_the_end_of_duet_speaks_to_its_player():
+    game = DuetGame.deal(7)
+    assassin = game.words[game.keys["B"].index("Assassin")]
+    flags = ["--game", "duet", "--seat", "A", "--seed", 7, "--tokens", 1]
+    shown = edamame("play", *flags, typed=f"/pass\n{assassin}\n").out
+    assert f"You lost. You guessed {assassin}" in shown

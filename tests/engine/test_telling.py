@@ -91,7 +91,7 @@ def test_a_loss_is_explained_from_both_seats_under_each_players_own_name():
         f"{assassin} was guess 1 for ZEPHYR 1.",
         f"The codemaster (Bo) meant {ours}.",
         f"Its literal listener had {assassin} in place 2.",
-        f"The guesser (Bo) put it at 41%, and nearly chose {ours}.",
+        f"The guesser (Bo) put {assassin} at 41%, and nearly chose {ours}.",
     ]
     assert "reasoning: both are light" in [line.text for line in explain(clue)]
     assert player_name(replace(guesses, policy="offline")) == "lexicon"

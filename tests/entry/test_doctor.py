@@ -117,3 +117,9 @@ def test_by_its_path_and_on_the_standard_library_alone_it_lists_what_is_missing(
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1 and "Traceback" not in done.stderr
     assert "numpy cannot be imported" in done.stdout and "FAIL  Legality" in done.stdout
+
+
+def test_the_notes_are_named(examine, tmp_path):
+    (tmp_path / "ours.txt").write_text("ZORBLAX: wizard spell\nQUINDLE: tractor\n")
+    code, out = examine(policy="offline", notes="ours.txt")
+    assert code == 0 and "ours.txt; 2 words" in out

@@ -21,7 +21,7 @@ class Ungated(Policy):
         view = proposer.view
 
         async def check(proposal: Proposal, _: list[Ranking]) -> Decision:
-            problem = objection(proposal, view.key, proposer.limits)
+            problem = objection(proposal, view.key, await proposer.refereed(proposal.clue))
             return reject(problem) if problem else allow(proposal, proposal.number, "It is legal.")
 
         await proposer.race(proposer.plan_question(), check)
