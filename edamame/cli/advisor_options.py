@@ -7,11 +7,10 @@ from dataclasses import fields
 from enum import Enum
 from typing import TYPE_CHECKING, Annotated, Optional
 
-import typer
-
 from fallback.errors import InputError
 
 from ..settings import load_settings
+from .options import option, switch
 
 if TYPE_CHECKING:
     from fallback.classic import ClassicScorer
@@ -23,21 +22,13 @@ class Scorer(str, Enum):
     classic = "classic"
 
 
-ClassicFlag = Annotated[
-    Optional[list[str]],
-    typer.Option(
-        "--classic",
-        metavar="NAME=VALUE",
-        show_default=False,
-        help="Set the classic scorer's own, opponent, neutral, assassin, threshold, "
-        "coefficient-scaling or threshold-scaling. Repeatable.",
-    ),
-]
-LexiconFlag = Annotated[
-    Optional[str],
-    typer.Option("--lexicon", metavar="FILE", show_default=False, help="A lexicon of your own."),
-]
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+_CLASSIC_HELP = (
+    "Set the classic scorer's own, opponent, neutral, assassin, threshold, "
+    "coefficient-scaling or threshold-scaling. Repeatable."
+)
+ClassicFlag = Annotated[Optional[list[str]], option(_CLASSIC_HELP, "NAME=VALUE", None, "--classic")]
+LexiconFlag = Annotated[Optional[str], option("A lexicon of your own.", "FILE", None, "--lexicon")]
+JsonFlag = Annotated[bool, switch("--json", "Print one JSON object.")]
 
 
 def refuse_a_clash(scorer: Scorer | None, classic: list[str] | None) -> None:

@@ -18,8 +18,8 @@ from .advisor_options import (
     classic_scorer,
     refuse_a_clash,
 )
-from .options import option
-from .terminal import console, error_console, plain
+from .options import option, switch
+from .terminal import console, error_console, plain, say_aside
 
 
 def backtest(
@@ -35,7 +35,7 @@ def backtest(
         Optional[Path], option("The word list that a framework's move log was played with.", "FILE")
     ] = None,
     worked: Annotated[
-        bool, typer.Option("--worked", help="Judge the scorers only by clues that worked.")
+        bool, switch("--worked", "Judge the scorers only by clues that worked.")
     ] = False,
     scorer: Annotated[
         Optional[Scorer], typer.Option(show_default=False, help="Judge one scorer, not both.")
@@ -44,12 +44,9 @@ def backtest(
     positions: Annotated[
         int, typer.Option(metavar="N", min=0, help="Positions to rank for each source; 0 is all.")
     ] = 200,
-    plot: Annotated[
-        Optional[Path],
-        typer.Option(metavar="FILE.svg", show_default=False, help="Plot the assassin screen."),
-    ] = None,
+    plot: Annotated[Optional[Path], option("Plot the assassin screen.", "FILE.svg")] = None,
     skip_bad_rows: Annotated[
-        bool, typer.Option("--skip-bad-rows", help="Name each bad row, and go on without it.")
+        bool, switch("--skip-bad-rows", "Name each bad row, and go on without it.")
     ] = False,
     lexicon_path: LexiconFlag = None,
     as_json: JsonFlag = False,
@@ -67,9 +64,9 @@ def backtest(
         for kind in ([scorer] if scorer else Scorer)
     }
     options = Options(scorers, worked, positions)
-    turns = list(recorded_turns(files, _note, word_list=words, skip_bad_rows=skip_bad_rows))
+    turns = list(recorded_turns(files, say_aside, word_list=words, skip_bad_rows=skip_bad_rows))
     if ours := sum(turn.by_lexicon for turn in turns):
-        _note(
+        say_aside(
             f"Note: Edamame's own lexicon guessed in {ours:,} of the {len(turns):,} turns. "
             "It agrees with itself, so those turns flatter it."
         )
@@ -83,7 +80,7 @@ def backtest(
         console().print(render(reports, options))
     if plot:
         plot.expanduser().write_text(screen_plot(reports), encoding="utf-8")
-        _note(f"Wrote {plot}")
+        say_aside(f"Wrote {plot}")
 
 
 def _with_progress(items: Sequence[Any], doing: str) -> Iterable[Any]:
@@ -93,7 +90,3 @@ def _with_progress(items: Sequence[Any], doing: str) -> Iterable[Any]:
     if not stderr.is_terminal:
         return items
     return track(items, plain(doing).markup, console=stderr, transient=True)
-
-
-def _note(message: str) -> None:
-    error_console().print(plain(message), soft_wrap=True)

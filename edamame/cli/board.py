@@ -18,13 +18,6 @@ _COLUMNS = 5
 _MARK_WIDTH = 3
 
 
-class _Tile(NamedTuple):
-    word: str
-    kind: str | None  # None: face down
-    covered_as: str | None
-    fatal: bool
-
-
 class Look(NamedTuple):
     mark: str
     tile: str
@@ -51,13 +44,7 @@ def board_lines(out: Console, game: Game, keys: Mapping[str, Sequence[str]]) -> 
     for title, key in (grids or {"": [covered.get(word) for word in game.words]}).items():
         if game.cooperative:
             yield Text(f"{title}\n", "bold")
-        yield from _grid(
-            out,
-            [
-                _Tile(w, kind, covered.get(w), w == game.fatal_card)
-                for w, kind in zip(game.words, key)
-            ],
-        )
+        yield from _grid(out, game, key)
     yield _legend(game.kinds)
     if game.fatal_card:
         yield plain(f" !  the fatal card: {game.fatal_card}", "bold")
@@ -67,15 +54,17 @@ def board_lines(out: Console, game: Game, keys: Mapping[str, Sequence[str]]) -> 
             yield Text.assemble((closed, "dim"), plain(", ".join(marked)))
 
 
-def _grid(out: Console, tiles: Sequence[_Tile]) -> Iterator[Text]:
+def _grid(out: Console, game: Game, key: Sequence[str | None]) -> Iterator[Text]:
+    """A card whose kind is None lies face down."""
+    tiles = [(word, kind, game.covered.get(word)) for word, kind in zip(game.words, key)]
     room = max(4, (min(out.width, WIDTH) + 1) // _COLUMNS - 1 - _MARK_WIDTH)
     for first in range(0, len(tiles), _COLUMNS):
         row = tiles[first : first + _COLUMNS]
-        words = [plain(w.lower() if covered else w).wrap(out, room) for w, _, covered, _ in row]
+        words = [plain(w.lower() if covered else w).wrap(out, room) for w, _, covered in row]
         for depth in range(max(map(len, words))):
             parts = []
-            for lines, (_, kind, covered, fatal) in zip(words, row):
-                look = LOOKS[kind] if kind else _FACE_DOWN
+            for lines, (word, kind, covered) in zip(words, row):
+                look, fatal = LOOKS[kind] if kind else _FACE_DOWN, word == game.fatal_card
                 line = lines[depth] if depth < len(lines) else Text()
                 line.align("left", room)
                 mark = look.mark if depth == 0 else " "

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .terminal import console, plain
+from .terminal import say
 
 
 def new(
@@ -15,8 +15,7 @@ def new(
     from ..entry.new import start_project
 
     names = start_project(directory.expanduser())
-    out = console()
-    out.print(plain(f"Started {directory}", "bold"), soft_wrap=True)
+    say(f"Started {directory}", "bold")
     for name in names:
-        out.print(plain(f"  {name}"))
-    out.print("Its README.md gives the four steps: edit, test, compare with stock, and pack.")
+        say(f"  {name}")
+    say("Its README.md gives the four steps: edit, test, compare with stock, and pack.")

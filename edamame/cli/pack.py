@@ -8,8 +8,8 @@ from rich.table import Table
 
 from ..agents.policies import OFFERED
 from ..settings import load_settings
-from .options import option
-from .terminal import console, error_console, plain
+from .options import option, switch
+from .terminal import console, plain, say, say_aside
 
 
 def _setting(text: str, metavar: str) -> Any:
@@ -23,9 +23,7 @@ def pack(
         typer.Argument(metavar="DIR", help="A new folder, or the framework's codenames/ folder."),
     ],
     team: Annotated[str, typer.Option(metavar="NAME", help="Names the folder.")] = "Edamame",
-    with_key: Annotated[
-        bool, typer.Option("--with-key", help="Put your API keys in the entry.")
-    ] = False,
+    with_key: Annotated[bool, switch("--with-key", "Put your API keys in the entry.")] = False,
     policy: Annotated[Optional[str], _setting(f"One of {', '.join(OFFERED)}.", "NAME")] = None,
     primary_model: Annotated[Optional[str], _setting("The strong model.", "NAME")] = None,
     backup_model: Annotated[Optional[str], _setting("The quick model.", "NAME")] = None,
@@ -55,8 +53,7 @@ def pack(
     settings = load_settings({n: v for n, v in context.params.items() if n not in others})
     entry = pack_entry(directory.expanduser(), settings, team=team, with_key=with_key)
 
-    out = console()
-    out.print(plain(f"Packed {entry.folder} and {entry.archive}", "bold"), soft_wrap=True)
+    say(f"Packed {entry.folder} and {entry.archive}", "bold")
     table = Table.grid(padding=(0, 2))
     table.add_column(style="dim", no_wrap=True)
     table.add_column(overflow="fold")
@@ -64,7 +61,7 @@ def pack(
     table.add_row("Guesser", plain(f"players.{team}.guesser.AIGuesser"))
     for name, value in entry.summary.items():
         table.add_row(name, plain(value))
-    out.print("", table, "", sep="\n")
-    out.print(plain(f"Check it with: python {entry.folder / 'doctor.py'}"), soft_wrap=True)
+    console().print("", table, "", sep="\n")
+    say(f"Check it with: python {entry.folder / 'doctor.py'}")
     for warning in entry.warnings:
-        error_console().print(plain(f"Warning: {warning}", "bold yellow"), soft_wrap=True)
+        say_aside(f"Warning: {warning}", "bold yellow")

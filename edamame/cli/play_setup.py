@@ -6,8 +6,9 @@ import random
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 from fallback.errors import InputError, LexiconError
 from fallback.legality import RULES
@@ -29,7 +30,7 @@ from .narrator import Narrator
 from .options import choice, forfeit_rule, open_cache
 from .play_loop import TerminalGame
 from .saving import SaveFile, unfinished_game
-from .terminal import console
+from .terminal import console, say
 from .word_file import read_pool
 
 _SEAT_NAMES = {
@@ -43,26 +44,8 @@ _DUET_FLAGS = ("tokens", "no_cap", "ban_covered")
 _OPEN_ON_RESUMING = ("policy", "demo", "save", "resume", "cache", "cache_only")
 
 
-@dataclass(frozen=True)
-class Flags:
-    game: str | None
-    track: str | None
-    seed: str | None
-    words: str | None
-    words_column: str | None
-    policy: str | None
-    demo: bool
-    seat: str | None
-    save: str | None
-    resume: str | None
-    rules: str | None
-    time_limit: float | None
-    forfeit: str | None
-    cache: str | None
-    cache_only: bool
-    tokens: int | None
-    no_cap: bool
-    ban_covered: bool
+class Flags(SimpleNamespace):
+    """The parameters of `play`, by name."""
 
     def refuse(self, names: Iterable[str], why: str) -> None:
         for name in names:
@@ -80,7 +63,7 @@ def play_game(flags: Flags) -> None:
         settled = (name for name in vars(flags) if name not in _OPEN_ON_RESUMING)
         flags.refuse(settled, "cannot go with --resume: the saved game settles it")
         saved = unfinished_game(Path(flags.resume))
-        flags = replace(flags, rules=saved.rules)
+        flags.rules = saved.rules
     target = flags.resume if flags.save is None else flags.save
     file = None if target is None else SaveFile(Path(target), resumed=saved)
     if flags.demo:
@@ -100,7 +83,10 @@ def play_game(flags: Flags) -> None:
 
             replies = GameCache(cache, warnings.append)
             ours, missing = replace(ours, open_session=replies), replies.missing
-        match = _restore(saved, ours) if saved else _start(flags, ours)
+        if saved:
+            match = Match.restore(saved, _seat(saved.start, saved.people, ours))
+        else:
+            match = _start(flags, ours)
         require_usable(settings, duet=match.game.cooperative)
         notices = [_notice(settings, match, demo=flags.demo), _weak_cards(settings, match.game)]
         _play(match, file, warnings, missing, "\n".join(notices))
@@ -121,11 +107,6 @@ def _play(
     seats = match.record.people
     narrator = Narrator(console(), match.record, seats)
 
-    def pass_on_warnings() -> None:
-        for warning in dict.fromkeys(warnings):
-            warn(warning)
-        warnings.clear()
-
     def after_move(record: Record) -> None:
         if missing:
             raise InputError(
@@ -137,7 +118,9 @@ def _play(
         narrator.catch_up(record)
         # A warning may quote a gate, and so the key. A player hears of it after the game.
         if not seats or record.over:
-            pass_on_warnings()
+            for warning in dict.fromkeys(warnings):
+                warn(warning)
+            warnings.clear()
 
     if file:
         file.keep(match.record)
@@ -156,7 +139,7 @@ def _play(
         if not isinstance(sys.exc_info()[1], (OSError, InputError)):
             narrator.conclude(match.record)
             if file:
-                narrator.out.print(file.farewell(match.record), soft_wrap=True)
+                say(file.farewell(match.record))
     if match.record.disqualifications:
         sys.exit(1)
 
@@ -202,10 +185,6 @@ def _start(flags: Flags, ours: Edamame) -> Match:
         limit = Judge.time_limit
     judge = Judge(limit, ours.settings.rules, forfeit_rule=forfeit_rule(flags.forfeit))
     return Match(game, _seat(game, taken, ours), seed=seed, judge=judge)
-
-
-def _restore(saved: Record, ours: Edamame) -> Match:
-    return Match.restore(saved, _seat(saved.start, saved.people, ours))
 
 
 def _seat(game: Game, taken: Collection[str], ours: Edamame) -> dict[str, Player]:

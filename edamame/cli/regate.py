@@ -15,7 +15,7 @@ from ..settings import FILE_NAME, load_settings
 from ..trace import Decision
 from .options import option, switch
 from .output import note
-from .terminal import console, plain
+from .terminal import say
 
 if TYPE_CHECKING:
     from ..regate.trial import Change, Trial
@@ -70,11 +70,6 @@ def _print_json(gate: str, changes: Iterable["Change"], trial: "Trial") -> None:
 
 
 def _print_text(gate: str, changes: Iterable["Change"], trial: "Trial") -> None:
-    out = console()
-
-    def say(text: str = "", style: str = "") -> None:
-        out.print(plain(text, style), soft_wrap=True)
-
     gap = False
     for change in changes:
         case, gap = change.case, True

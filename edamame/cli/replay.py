@@ -9,6 +9,7 @@ import typer
 from fallback.errors import InputError
 
 from ..game.pool import normal_seed
+from .options import option, switch
 from .terminal import console
 
 if TYPE_CHECKING:
@@ -22,12 +23,10 @@ def replay(
     game: Annotated[
         Optional[int], typer.Option(metavar="N", help="The Nth game of the file, from 1.", min=1)
     ] = None,
-    seed: Annotated[
-        Optional[str], typer.Option(metavar="TEXT", help="The game with this seed.")
-    ] = None,
-    step: Annotated[bool, typer.Option("--step", help="Wait for Enter before each move.")] = False,
+    seed: Annotated[Optional[str], option("The game with this seed.", "TEXT")] = None,
+    step: Annotated[bool, switch("--step", "Wait for Enter before each move.")] = False,
     reveal: Annotated[
-        bool, typer.Option("--reveal", help="Show the key of a person's unfinished game.")
+        bool, switch("--reveal", "Show the key of a person's unfinished game.")
     ] = False,
 ) -> None:
     """Replay a stored game, with every proposal and verdict."""

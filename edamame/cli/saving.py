@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from rich.text import Text
-
 from fallback.errors import InputError
 
 from ..engine.record import Record
 from ..engine.record_file import load_record, save_record, whole_game
 from ..files.text import read_text
-from .terminal import plain
 
 
 class SaveFile:
@@ -34,11 +31,11 @@ class SaveFile:
     def keep(self, record: Record) -> None:
         save_record(record, self._path)
 
-    def farewell(self, record: Record) -> Text:
+    def farewell(self, record: Record) -> str:
         name = f'"{self._name}"' if " " in self._name else self._name
         if record.over:
-            return plain(f"Saved. To see it again: edamame replay {name}")
-        return plain(f"Saved. To go on: edamame play --resume {name}")
+            return f"Saved. To see it again: edamame replay {name}"
+        return f"Saved. To go on: edamame play --resume {name}"
 
 
 def unfinished_game(path: Path) -> Record:

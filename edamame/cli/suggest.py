@@ -27,7 +27,7 @@ from .advisor_options import (
 )
 from .options import choice, option
 from .suggest_view import advice_table
-from .terminal import console, error_console, plain
+from .terminal import console, say_aside
 from .word_file import COLUMN_HELP, read_word_file
 
 if TYPE_CHECKING:
@@ -75,16 +75,12 @@ def suggest(
     ] = None,
     targets: Annotated[_Words, _words("Give clues for just these own cards.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", help="How many clues to list.")] = 10,
-    max_number: Annotated[
-        Optional[int], typer.Option(metavar="N", show_default=False, help="Cap the number.")
-    ] = None,
+    max_number: Annotated[Optional[int], option("Cap the number.", "N")] = None,
     risk: Annotated[
         str, typer.Option(metavar="LEVEL", help="cautious, balanced or bold; or 0 to 1.")
     ] = "balanced",
     ban: Annotated[_Words, _words("Never suggest these words or their forms.")] = None,
-    ban_file: Annotated[
-        Optional[Path], typer.Option(metavar="FILE", show_default=False, help="More words to ban.")
-    ] = None,
+    ban_file: Annotated[Optional[Path], option("More words to ban.", "FILE")] = None,
     ban_column: Annotated[Optional[str], option(COLUMN_HELP, "NAME")] = None,
     names: Annotated[bool, typer.Option(help="Allow names as clues.")] = True,
     rules: Annotated[
@@ -151,7 +147,7 @@ def suggest(
             legend += " Assassin is the chance of hitting it in the turn."
         console().print(legend, style="dim")
     for note in notes:
-        error_console().print(plain(f"Note: {note}", "yellow"), soft_wrap=True)
+        say_aside(f"Note: {note}", "yellow")
 
 
 def _board(
@@ -167,7 +163,7 @@ def _board(
     cards = {role: _split(role, flags[role]) for role in flags}
     if files:
         reading = read_board(files[0], team, column)
-        error_console().print(plain(f"{files[0]}: {reading.summary}"), soft_wrap=True)
+        say_aside(f"{files[0]}: {reading.summary}")
         cards = {role: [*reading.cards[role], *cards[role]] for role in cards}
     elif team or column:
         raise InputError("--team and --column are for a board file")

@@ -10,36 +10,24 @@ from fallback.errors import InputError
 from ..files.atomic import write_atomically
 from ..files.text import read_text
 from .advisor_options import LexiconFlag
-from .terminal import console, error_console, plain
+from .options import option
+from .terminal import console, error_console, say, say_aside
 
 
 def teach(
     out: Annotated[
         Path, typer.Argument(metavar="OUT", show_default=False, help="The lexicon file to write.")
     ],
-    notes: Annotated[
-        Optional[list[Path]],
-        typer.Option(metavar="FILE", show_default=False, help="Word notes; may be repeated."),
-    ] = None,
-    vectors: Annotated[
-        Optional[Path],
-        typer.Option(metavar="FILE", show_default=False, help="GloVe or word2vec text to add."),
-    ] = None,
+    notes: Annotated[Optional[list[Path]], option("Word notes; may be repeated.", "FILE")] = None,
+    vectors: Annotated[Optional[Path], option("GloVe or word2vec text to add.", "FILE")] = None,
     max_words: Annotated[
         int, typer.Option(metavar="N", min=1, help="Words to read from the vectors.")
     ] = 50_000,
     turns: Annotated[
         Optional[list[Path]],
-        typer.Option(
-            metavar="FILE",
-            show_default=False,
-            help="Turns, results or saved games to refit the weights to; may be repeated.",
-        ),
+        option("Turns, results or saved games to refit the weights to; may be repeated.", "FILE"),
     ] = None,
-    words: Annotated[
-        Optional[Path],
-        typer.Option(metavar="FILE", show_default=False, help="The word list of a framework log."),
-    ] = None,
+    words: Annotated[Optional[Path], option("The word list of a framework log.", "FILE")] = None,
     lexicon_path: LexiconFlag = None,
 ) -> None:
     """Write a lexicon that also knows your notes or vectors, or is fitted to your turns."""
@@ -62,7 +50,7 @@ def teach(
     if out.resolve() in (path.expanduser().resolve() for path in (*inputs, BUNDLED)):
         raise InputError(f"{out} would be overwritten; name another file to write")
     read = [note for path in notes or () for note in parse_notes(read_text(path), str(path))]
-    recorded = list(recorded_turns(turns or (), _note, word_list=words))
+    recorded = list(recorded_turns(turns or (), say_aside, word_list=words))
 
     lexicon = load_lexicon(lexicon_path or load_settings().lexicon)
     with error_console().status("Learning"):
@@ -82,11 +70,5 @@ def teach(
             table.add_row(score.name, *figures)
         console().print("On boards that the new weights were not fitted to:", table, sep="\n")
     sources, size = ", ".join(lexicon.sources), len(lexicon.vocabulary.words)
-    console().print(plain(f"Wrote {out}: {size:,} words from {sources}."), soft_wrap=True)
-    console().print(
-        plain(f"Play with it through the setting EDAMAME_LEXICON={out}"), soft_wrap=True
-    )
-
-
-def _note(message: str) -> None:
-    error_console().print(plain(message), soft_wrap=True)
+    say(f"Wrote {out}: {size:,} words from {sources}.")
+    say(f"Play with it through the setting EDAMAME_LEXICON={out}")

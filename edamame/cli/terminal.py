@@ -18,6 +18,16 @@ def error_console() -> Console:
     return _console(sys.stderr)
 
 
+def say(text: object = "", style: str = "") -> None:
+    """One unbroken line, so that a path or a command in it can be copied."""
+    console().print(plain(text, style), soft_wrap=True)
+
+
+def say_aside(text: object, style: str = "") -> None:
+    """The same on stderr, apart from the command's result."""
+    error_console().print(plain(text, style), soft_wrap=True)
+
+
 def plain(text: object, style: str = "") -> Text:
     """Text from a user or a model, with no markup, escape code or line break left to act."""
     spaced = " ".join(str(text).splitlines()).replace("\t", " ")

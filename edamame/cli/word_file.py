@@ -8,7 +8,7 @@ from fallback.errors import InputError
 
 from ..files.words import read_word_list
 from ..game.pool import require_enough_words
-from .terminal import error_console, plain
+from .terminal import say_aside
 
 COLUMN_HELP = "The column of the word list to read: its header, its number, or all."
 
@@ -18,7 +18,7 @@ def read_word_file(path: Path, column: str | None, flag: str) -> tuple[str, ...]
     reading = read_word_list(path, column)
     if reading.question:
         raise InputError(f"{path}: {reading.question}. Choose with {flag} NAME, NUMBER or all.")
-    error_console().print(plain(f"{path}: {reading.summary}"), soft_wrap=True)
+    say_aside(f"{path}: {reading.summary}")
     return reading.words
 
 
