@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from fallback.errors import InputError
+from fallback.errors import InputError, found_in
 
 from ..agents.policies import POLICIES
 from ..engine.record import Record
@@ -152,10 +152,8 @@ class Results:
                         )
                     self._warn(f"{path}: the last line is cut short, so its game does not count.")
                     return
-                try:
+                with found_in(f"{path}: line {number}"):
                     played = self._game_in(data)
-                except InputError as error:
-                    raise InputError(f"{path}: line {number}: {error}") from None
                 if played:
                     yield self.whole_bytes, played
                 self.whole_bytes += len(line)
@@ -191,10 +189,8 @@ def _read_header(path: Path) -> Header:
         cause = "its first line is not the header of one" if line else "it is empty"
         cause = "it is not saved as UTF-8" if b"\0" in line[:8] else cause
         raise InputError(f"{path} is not a results file of `edamame arena --out`: {cause}.")
-    try:
+    with found_in(path):
         return _parse_header(data)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def _parse_header(data: dict[str, Any]) -> Header:

@@ -29,8 +29,7 @@ def stored_turns(
 def turns_of(record: Record) -> list[Turn]:
     """Each clue that drew a guess. Sudden death's guesses answer no one clue, and are left out."""
     turns: list[Turn] = []
-    before = record.start
-    for move, game in record.replay():
+    for before, move, _ in record.replay():
         if move.kind == "clue":
             key = before.clue_view().key
             targets = move.trace.targets if move.trace else ()
@@ -53,7 +52,6 @@ def turns_of(record: Record) -> list[Turn]:
             player = _name(seated)
             turn = replace(turn, source=f"guesses by {player}", player=player, by_lexicon=ours)
             turns[-1] = replace(turn, guesses=(*turn.guesses, move.word))
-        before = game
     return [turn for turn in turns if turn.guesses]
 
 

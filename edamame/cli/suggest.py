@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Optional
 
 import typer
 
-from fallback.errors import InputError
+from fallback.errors import InputError, found_in
 from fallback.stakes import Board
 from fallback.text import fold
 
 from ..files.board import read_board, require_board_size
+from ..files.cards import split_words
 from ..files.roles import TEAMS
-from ..files.words import split_words
 from .advisor_options import (
     ClassicFlag,
     JsonFlag,
@@ -210,10 +210,8 @@ def _tested(
 
 
 def _split(flag: str, values: _Words) -> list[str]:
-    try:
+    with found_in(f"--{flag}"):
         return split_words(",".join(values or ()))
-    except InputError as error:
-        raise InputError(f"--{flag}: {error}") from None
 
 
 def _risk(text: str) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
+from itertools import accumulate, islice, tee
 from typing import Any, Literal
 
 from ..game.base import Game
@@ -145,12 +146,10 @@ class Record:
             never_clued=tuple(word for word in game.words if word in left - clued),
         )
 
-    def replay(self) -> Iterator[tuple[Move, Game]]:
-        """Each move, with the game after it."""
-        game = self.start
-        for move in self.moves:
-            game = apply_move(game, move)
-            yield move, game
+    def replay(self) -> Iterator[tuple[Game, Move, Game]]:
+        """Each move, between the game before it and the game after it."""
+        before, after = tee(accumulate(self.moves, apply_move, initial=self.start))
+        return zip(before, self.moves, islice(after, 1, None))
 
     def to_json(self) -> dict[str, Any]:
         # A game that version 1 can tell truly is written as one, so that older releases open it.

@@ -13,7 +13,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from fallback.errors import InputError
+from fallback.errors import InputError, found_in
 
 from ..files.atomic import write_atomically
 from ..files.text import read_text
@@ -62,10 +62,8 @@ def load_record(path: Path, number: int = 1) -> Record:
     count = 0
     for count, data in enumerate(stored_games(path), 1):
         if count == number:
-            try:
+            with found_in(path):
                 return parse_record(data)
-            except InputError as error:
-                raise InputError(f"{path}: {error}") from None
     raise InputError(f"{path} has no game {number}; it holds {count}.")
 
 

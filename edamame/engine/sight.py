@@ -67,13 +67,11 @@ class Sight:
     def turns(self) -> list[PlayedTurn]:
         played: list[PlayedTurn] = []
         waiting: list[Move] = []
-        before = self.record.start
-        for move, game in self.record.replay():
+        for before, move, game in self.record.replay():
             waiting.append(move)
             if len(game.turns) > len(played):
                 played.append(PlayedTurn(self.record.game.turns[len(played)], before, []))
             if game is not before:
                 played[-1].moves.extend(waiting)
                 waiting = []
-            before = game
         return played

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from fallback.errors import InputError
+from fallback.errors import InputError, found_in
 from fallback.text import count_of
 
 from .board_table import Entry, table_entries
@@ -49,10 +49,8 @@ def read_board(path: Path, team: str | None = None, column: str | None = None) -
         limit = f", and a board has at most {MAX_BOARD_CARDS} cards" * ("too large" in str(error))
         raise InputError(f"{error}{limit}") from None
     left_out: list[str] = []
-    try:
+    with found_in(path):
         cards = _sorted_cards(_entries(text, column, left_out), team, left_out)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     return BoardReading(cards, tuple(left_out))
 
 
@@ -95,7 +93,7 @@ def _sorted_cards(
         raise InputError("--team is for a board whose cards are marked red and blue")
     for place, name, text in entries:
         role = role_named(name)
-        try:
+        with found_in(place):
             if role is None:
                 raise InputError(
                     f"{name.strip()[:40]!r} is not a kind of card; "
@@ -106,8 +104,6 @@ def _sorted_cards(
             if role in TEAMS:
                 role = "own" if role == team else "opponent"
             board[role] += split_cards(text)
-        except InputError as error:
-            raise InputError(f"{place}: {error}" if place else str(error)) from None
     require_board_size(sum(map(len, board.values())))
     if not any(board.values()):
         raise InputError("holds no cards; write lines such as 'own: whale, ship'")

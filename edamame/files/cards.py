@@ -6,7 +6,7 @@ import csv
 import re
 import unicodedata
 
-from fallback.errors import InputError
+from fallback.errors import InputError, found_in
 
 MAX_CARD_LENGTH = 40
 MAX_CARD_WORDS = 5
@@ -30,10 +30,8 @@ def split_cards(text: str) -> list[str]:
     cards: list[str] = []
     lines = text.splitlines()
     for number, line in enumerate(lines, 1):
-        try:
+        with found_in(f"line {number}" if len(lines) > 1 else ""):
             cards += filter(None, map(as_card, typed_cells(line)))
-        except InputError as error:
-            raise InputError(f"line {number}: {error}" if len(lines) > 1 else str(error)) from None
     return cards
 
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from fallback.errors import InputError
+from fallback.errors import InputError, found_in
 
 from .cards import typed_cells
 from .table import (
@@ -20,7 +20,8 @@ from .table import (
     some,
 )
 
-_BOARD = 25
+BOARD_CARDS = 25
+
 _MOST_TITLES = 5
 _MOST_COLUMNS = 100
 _LANGUAGES = {"english", "german", "french", "spanish", "italian", "dutch", "en", "de", "fr", "es"}
@@ -60,7 +61,7 @@ def _glossary(text: str) -> Layout | None:
     if sum(bool(_DEFINITION.match(line)) for _, line in lines[:10]) < 5:
         return None
     defined = {n: found for n, line in lines if (found := _DEFINITION.match(line[:120]))}
-    if len(defined) < max(_BOARD, len(lines) * 0.9):
+    if len(defined) < max(BOARD_CARDS, len(lines) * 0.9):
         return None
     rows = [Row(n, list(defined[n].groups()) if n in defined else [line]) for n, line in lines]
     return Layout(rows, 2, ["word", "meaning"], [])
@@ -116,7 +117,12 @@ def _is_header(first: Row, body: list[Row]) -> bool:
             return True
         # Above a column of categories stands the one name that never comes again.
         counts = Counter(below)
-        if len(below) >= _BOARD and name not in counts and min(counts.values()) > 1 and all(below):
+        if (
+            len(below) >= BOARD_CARDS
+            and name not in counts
+            and min(counts.values()) > 1
+            and all(below)
+        ):
             return True
     cards = [cell for row in body[:200] for cell in row.filled]
     return _names_cards(first) or all(_stands_out(cell, cards) for cell in first.filled)
@@ -141,7 +147,9 @@ def _typed_list(text: str, every_cell: bool) -> Layout:
         if heading := _HEADING.match(line.rstrip(",;\t")):
             headings.append(heading[1] or heading[2])
             line = line[heading.end() :]
-        if cells := [cell.strip() for cell in _cells(number, line) if cell.strip()]:
+        with found_in(f"line {number}"):
+            cells = [cell.strip() for cell in typed_cells(line) if cell.strip()]
+        if cells:
             rows.append(Row(number, cells))
     left_out = [f"the heading {some(map(repr, headings))}"] if headings else []
     if rows and not every_cell:
@@ -174,10 +182,10 @@ def _count_titles(rows: list[Row]) -> int:
         if place == 0 and cell == "0" and not is_numeric(cards):
             return 1
         doubtful = name in WEAK_CARD_HEADERS or name == "x" or _stands_out(cell, cards)
-        if place == 0 and _TITLE.search(cell) and len(cards) != _BOARD - 1:
+        if place == 0 and _TITLE.search(cell) and len(cards) != BOARD_CARDS - 1:
             return 1
         # Such a line could be a card, and is one if the list needs it to fill a board.
-        if len(cards) >= _BOARD and (set_off or (place == 0 and doubtful)):
+        if len(cards) >= BOARD_CARDS and (set_off or (place == 0 and doubtful)):
             return place + 1
         if place == 0 and len(cards) > 2 and not cell[0].isdigit() and _all_numbered(below):
             return 1
@@ -191,10 +199,3 @@ def _all_numbered(rows: list[Row]) -> bool:
 def _lines(text: str) -> list[tuple[int, str]]:
     lines = enumerate(map(str.strip, text.split("\n")), 1)
     return [(number, line) for number, line in lines if line and not line.startswith("#")]
-
-
-def _cells(number: int, line: str) -> list[str]:
-    try:
-        return typed_cells(line)
-    except InputError as error:
-        raise InputError(f"line {number}: {error}") from None

@@ -8,11 +8,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from fallback.errors import InputError
+from fallback.errors import InputError, found_in
 from fallback.text import count_of
 
-from .cards import as_card, split_cards, split_words
-from .layout import Layout, lay_out
+from .cards import as_card
+from .layout import BOARD_CARDS, Layout, lay_out
 from .table import (
     CARD_HEADERS,
     NOTE_HEADERS,
@@ -29,12 +29,9 @@ from .table import (
 )
 from .text import read_text
 
-__all__ = ["Column", "WordReading", "parse_word_list", "read_words", "split_cards", "split_words"]
-
 MAX_WORD_FILE_BYTES = 5_000_000
 EVERY_COLUMN = "all"
 
-_BOARD = 25
 _GRID_WIDTH = 5
 _ROW_NUMBER = re.compile(r"^[(\[]?\d+(?:\s*[.):\]]\s*|\s+-\s+|-|\s+)(?=\S)")
 _TRAILING_COUNT = re.compile(r"\s\(?\d+(?:\.\d+)?\)?$")
@@ -67,18 +64,8 @@ class WordReading:
 
 def read_word_list(path: str | os.PathLike[str], column: str | None = None) -> WordReading:
     text = read_text(path, max_bytes=MAX_WORD_FILE_BYTES)
-    try:
+    with found_in(path):
         return parse_word_list(text, column)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def read_words(path: str | os.PathLike[str]) -> list[str]:
-    """The distinct cards in a word file that needs no choice of column."""
-    reading = read_word_list(path)
-    if reading.question:
-        raise InputError(f"{path}: {reading.question}")
-    return list(reading.words)
 
 
 def parse_word_list(text: str, column: str | None = None) -> WordReading:
@@ -139,7 +126,7 @@ def _card_columns(layout: Layout, cells: list[list[str]], filled: list[int]) -> 
         place for place in worded if names[place] not in NOTE_HEADERS and not _repeats(cells[place])
     ]
     # No one column of a short table could fill a board.
-    grid = len(layout.rows) < _BOARD or len(likely) >= _GRID_WIDTH
+    grid = len(layout.rows) < BOARD_CARDS or len(likely) >= _GRID_WIDTH
     return likely if len(likely) == 1 or (grid and not layout.header) else []
 
 
@@ -170,10 +157,8 @@ def _cards(found: list[tuple[int, str]], unit: str, left_out: list[str]) -> tupl
             left_out.append(f"the numbers {what} the words")
     counts: Counter[str] = Counter()
     for line, cell in found:
-        try:
+        with found_in(f"{unit} {line}"):
             counts[as_card(cell)] += 1
-        except InputError as error:
-            raise InputError(f"{unit} {line}: {error}") from None
     del counts[""]
     if not counts:
         raise InputError("holds no words")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from fallback.errors import InputError
+from fallback.errors import found_in
 
 from ..agents.policies import POLICIES, Policy
 from ..arena.results import Results, holds_results
@@ -58,8 +58,7 @@ class Case:
 def recorded_cases(path: str | os.PathLike[str], *, warn: Warn = warn) -> Iterator[Case]:
     """From an arena's results or a saved game, one game at a time. Raises InputError."""
     for record, details in _games(Path(path), warn):
-        before = record.start
-        for move, game in record.replay():
+        for before, move, _ in record.replay():
             if move.trace and move.trace.seat == "codemaster":
                 turn, view = len(before.turns), before.clue_view()
                 guessed = record.game.turns[turn].guesses if move.kind == "clue" else ()
@@ -67,7 +66,6 @@ def recorded_cases(path: str | os.PathLike[str], *, warn: Warn = warn) -> Iterat
                 settings = details.get(side_of(move.seat), {})
                 for case in _cases(record, move, turn + 1, view, settings):
                     yield replace(case, guesses=guesses) if case.played else case
-            before = game
 
 
 def _games(path: Path, warn: Warn) -> Iterator[tuple[Record, dict[str, Mapping[str, Any]]]]:
@@ -79,10 +77,8 @@ def _games(path: Path, warn: Warn) -> Iterator[tuple[Record, dict[str, Mapping[s
             yield record, {s: teams[t].details.get("codemaster", {}) for s, t in seating.items()}
         return
     for number, data in enumerate(stored_games(path, warn), 1):
-        try:
+        with found_in(f"{path}: game {number}"):
             record = parse_record(data)
-        except InputError as error:
-            raise InputError(f"{path}: game {number}: {error}") from None
         yield record, {}
 
 

@@ -15,7 +15,7 @@ from fallback.errors import InputError
 from fallback.lexicon import Lexicon, barely_known
 from fallback.stakes import Board
 
-from ..files.words import split_cards
+from ..files.cards import split_cards
 from ..game.moves import BOARD_SIZE
 from ..game.pool import default_pool
 from ..settings import Settings

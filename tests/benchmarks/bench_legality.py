@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from edamame.files.words import read_words
+from edamame.game.pool import default_pool
 from edamame.stats import proportion
 from fallback.legality import RULES, check_clue
 from fallback.wordforms import load_wordforms
@@ -65,7 +65,7 @@ def speed():
     )
     print(f"import and first call: {float(run.stdout):.3f} s (target under 0.2)")
     rng = random.Random(0)
-    board = rng.sample(read_words(ROOT / "edamame" / "game" / "words.txt"), 25)
+    board = rng.sample(default_pool(), 25)
     clues = rng.sample(list(load_wordforms().everyday_words()), 5000)
     for state in ("a new clue", "a clue seen before"):
         start = time.process_time()

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from edamame.files.cards import split_words
 from edamame.files.text import read_text
-from edamame.files.words import MAX_WORD_FILE_BYTES, parse_word_list, read_words, split_words
+from edamame.files.words import MAX_WORD_FILE_BYTES, parse_word_list, read_word_list
 from fallback.errors import InputError
 from fallback.text import fold
 
@@ -15,7 +16,7 @@ CARDS = ["WHALE", "ICE CREAM", "CAFÉ"]
 def test_encodings_and_line_ends(encoding, line_end, tmp_path):
     path = tmp_path / "words.txt"
     path.write_bytes(line_end.join(CARDS).encode(encoding))
-    assert read_words(path) == CARDS
+    assert list(read_word_list(path).words) == CARDS
     assert read_text(path) == "\n".join(CARDS)
 
 
@@ -51,14 +52,14 @@ def test_a_bad_file_is_named_with_its_fault(content, message, tmp_path):
     path = tmp_path / "words.txt"
     path.write_bytes(content)
     with pytest.raises(InputError, match=f"words.txt: .*{message}"):
-        read_words(path)
+        read_word_list(path)
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
     with pytest.raises(InputError, match="no such file"):
-        read_words(tmp_path / "absent.txt")
+        read_word_list(tmp_path / "absent.txt")
     with pytest.raises(InputError, match="it is a folder"):
-        read_words(tmp_path)
+        read_word_list(tmp_path)
 
 
 LISTED = (
