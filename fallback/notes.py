@@ -13,7 +13,7 @@ import re
 from typing import NamedTuple
 
 from .errors import LexiconError
-from .vocabulary import spelling
+from .text import spelling
 
 # More would hold up the first move. `edamame teach` builds any number into a lexicon file.
 MOST_AT_START = 2000

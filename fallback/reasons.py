@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .lexicon import Lexicon, load_lexicon
+from .text import spelling
 from .tuning import TUNED
-from .vocabulary import BORROWED, spelling
+from .vocabulary import BORROWED
 
 _REASONS = {
     "notes.tie": "the word notes tie them together",

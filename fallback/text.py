@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
 # Letters and marks that Unicode does not decompose into ASCII.
@@ -24,3 +25,9 @@ def fold(text: str) -> str:
 def count_of(number: int, noun: str) -> str:
     """Such as "1 clue" or "1,200 clues"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def spelling(text: str) -> str:
+    """How the lexicon spells a text: folded, with single spaces for all punctuation."""
+    plain = re.sub(r"['\u2019]s\b|['\u2019.]", "", fold(text))
+    return " ".join(re.findall(r"[^\W_]+", plain))

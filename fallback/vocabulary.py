@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import string
 from collections.abc import Iterator
 from functools import lru_cache
@@ -11,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .store import Arrays, unpack_text
-from .text import fold
+from .text import spelling
 
 _LONGEST_WORD = 30
 _MOST_PARTS = 8
@@ -39,12 +38,6 @@ class Entry(NamedTuple):
     @property
     def known(self) -> bool:
         return self.familiarity >= KNOWN
-
-
-def spelling(text: str) -> str:
-    """How the lexicon spells a text: folded, with single spaces for all punctuation."""
-    plain = re.sub(r"['\u2019]s\b|['\u2019.]", "", fold(text))
-    return " ".join(re.findall(r"[^\W_]+", plain))
 
 
 class Vocabulary:

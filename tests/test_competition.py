@@ -137,3 +137,14 @@ def test_the_import_needs_only_the_standard_library():
         "print([m for m in ('numpy', 'openai', 'pydantic', 'anyio', 'rich') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_notes_cost_no_move_where_numpy_is_missing(tmp_path, monkeypatch):
+    (tmp_path / "notes.txt").write_text("ZORBLAX: wizard spell\n")
+    monkeypatch.setenv("EDAMAME_NOTES", str(tmp_path / "notes.txt"))
+    code = (
+        "import sys; sys.modules['numpy'] = None; from edamame.competition import Codemaster;"
+        "seat = Codemaster('Red'); seat.set_game_state(['WHALE', 'MOON'], ['Red', 'Blue']);"
+        "seat.get_clue(); print(seat.last_trace.source)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "last resort\n"

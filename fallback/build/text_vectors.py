@@ -14,7 +14,7 @@ from ..columns import add_words, store_vectors, vectors_of
 from ..errors import InputError
 from ..lexicon import Lexicon, load_lexicon
 from ..store import Floats
-from ..vocabulary import spelling
+from ..text import spelling
 from ..weights import Weights, scaled, with_source
 from .assemble import Draft, add_table, completed, whiten
 

@@ -11,8 +11,9 @@ import wordfreq
 from ..columns import unit
 from ..legality import check_clue
 from ..store import Floats
+from ..text import spelling
 from ..unfit import empty_words, offensive_words
-from ..vocabulary import slips, spelling
+from ..vocabulary import slips
 from .forms.sources import read_scowl
 from .wordnet import WordNet
 
