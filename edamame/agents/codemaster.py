@@ -82,15 +82,14 @@ class CodemasterAgent(Agent):
         return self.consult(deadline, work)
 
     def _unaided(self, view: ClueView, policy: Policy) -> Trace:
-        most = self.settings.max_number or policy.max_number
-        attempt = self.from_lexicon(lambda lexical: lexical.best_clue(view, most))
+        limits = self.limits(policy, view)
+        attempt = self.from_lexicon(lambda lexical: lexical.best_clue(view, limits.max_number))
         if attempt is None:
             avoid = (*view.given_clues, *self.settings.banned)
             proposal = Proposal(last_resort_clue(view.cards("own"), view.visible, avoid), 1)
             decision = Decision("accept", 1, "A legal clue that needs no lexicon.")
             attempt = Attempt("last resort", proposal=proposal, decision=decision)
         if attempt.proposal and attempt.decision:  # Duet's last clue may cover more than the cap
-            limits = self.limits(policy, view)
             decision = within_bounds(attempt.decision, attempt.proposal, view.key, limits)
             attempt = replace(attempt, decision=decision)
         return replace(_played(attempt, view, policy), attempts=(attempt,))

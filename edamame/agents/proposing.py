@@ -12,7 +12,7 @@ import anyio.to_thread
 
 from ..game.moves import find_cards
 from ..game.views import ClueView
-from ..gates.legal import ClueLimits, reject, within_bounds
+from ..gates.legal import ClueLimits, objection, reject, within_bounds
 from ..llm.model import Fault
 from ..llm.prompts import READINGS, Question, forecast_question, listener_question, plan_question
 from ..llm.race import Judge, Rejection, persist, race
@@ -26,7 +26,7 @@ from .referee import rule_on
 if TYPE_CHECKING:
     from .codemaster import CodemasterAgent
 
-# Decides on a proposal. It adds any rankings that it gathers to the list, for the trace.
+# Decides on a legal proposal. It adds any rankings that it gathers to the list, for the trace.
 Check = Callable[[Proposal, list[Ranking]], Awaitable[Decision]]
 
 
@@ -133,7 +133,8 @@ class Proposer:
             attempt = Attempt(speaker.source, speaker.model, proposal=proposal)
             rankings: list[Ranking] = []
             try:
-                decision = await check(proposal, rankings)
+                problem = objection(proposal, self.view.key, await self.refereed(proposal.clue))
+                decision = reject(problem) if problem else await check(proposal, rankings)
             except GateFailure as failure:
                 cause = self.session.settings.redact(str(failure))
                 self._agent.warn(f"{cause}, so the {speaker.source}'s clue is not played")

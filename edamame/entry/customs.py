@@ -8,7 +8,7 @@ from fallback.notes import parse_notes
 from fallback.text import count_of
 
 from ..agents.custom import GateFailure, instructions_for, own_gate
-from ..agents.custom.notes import notes_text
+from ..agents.custom.texts import notes_text
 from ..agents.policies import policy_for
 from ..game.views import Role
 from ..gates import ClueLimits, Proposal

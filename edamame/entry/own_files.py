@@ -15,7 +15,7 @@ from fallback.errors import InputError
 
 from ..agents.custom import OwnGate, own_gate
 from ..agents.custom.host import PACKAGES, PACKED_FOLDER, ROOT
-from ..agents.custom.prompts import read_prompts
+from ..agents.custom.texts import read_prompts
 from ..agents.policies import policy_for, wants_models
 from ..files.text import read_text
 from ..settings import OPENAI_URL, Settings

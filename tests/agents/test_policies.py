@@ -9,7 +9,6 @@ import pytest
 from edamame import agents, gates
 from edamame.agents.policies import POLICIES, Policy
 from edamame.game.views import PastTurn
-from edamame.gates.legal import objection
 from edamame.llm.instructions import STOCK, TASKS
 from edamame.llm.prompts import guess_question
 from edamame.settings import load_settings
@@ -26,7 +25,7 @@ SOURCES = {
 
 def test_the_manuals_new_policy_plays_once_it_is_listed(server, monkeypatch):
     page = (ROOT / "docs" / "development.md").read_text("utf-8")
-    names = {**vars(gates), "Policy": Policy, "objection": objection}
+    names = {**vars(gates), "Policy": Policy}
     exec("from __future__ import annotations\n" + re.search(r"(?s)```py\n(.*?)```", page)[1], names)
     monkeypatch.setitem(POLICIES, "careful", names["Careful"]())
     server.always(proposal("ocean"))

@@ -8,13 +8,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ...llm.instructions import STOCK, TASKS, Instructions
+from ...llm.instructions import TASKS
 from ...settings import Settings, SettingsError
 from ...warn import Warn, warn
 from ..policies import Policy, policy_for
 from .gate import GateFailure, OwnGate
-from .notes import lexicon_of, notes_text
-from .prompts import read_prompts
+from .texts import instructions_for, lexicon_of, notes_text
 
 __all__ = [
     "GateFailure",
@@ -30,7 +29,6 @@ __all__ = [
 
 # Each is loaded once, so that an edit in the middle of a run does not change its players.
 _gates: dict[tuple[str, int], OwnGate] = {}
-_prompts: dict[str, Instructions] = {}
 
 
 def own_gate(settings: Settings, policy: Policy | None = None) -> OwnGate | None:
@@ -43,15 +41,6 @@ def own_gate(settings: Settings, policy: Policy | None = None) -> OwnGate | None
     if policy and policy.gate_arguments:
         _gates[key].require_fit(policy.name, policy.gate_arguments)
     return _gates[key]
-
-
-def instructions_for(settings: Settings, warn: Warn = warn) -> Instructions:
-    """The stock prompts, with the entrant's in their place. Raises SettingsError."""
-    if settings.prompts is None:
-        return STOCK
-    if settings.prompts not in _prompts:
-        _prompts[settings.prompts] = STOCK.with_texts(read_prompts(settings.prompts, warn))
-    return _prompts[settings.prompts]
 
 
 def require_usable(settings: Settings, *, duet: bool = False, gives_clues: bool = True) -> None:
@@ -103,13 +92,9 @@ def _checks(duet: bool, gives_clues: bool, warn: Warn) -> dict[str, Callable[[Se
         if loaded and policy.uses_models and not policy.gate_arguments:
             warn(f"the {policy.name} policy takes no gate of yours, so that setting is unused")
 
-    def prompts(settings: Settings) -> None:
-        _prompts.pop(settings.prompts or "", None)
-        instructions_for(settings, warn)
-
-    def notes(settings: Settings) -> None:
-        if settings.notes:
-            notes_text(settings.notes, afresh=True)
-
-    policy = partial(policy_for, duet=duet)
-    return {"policy": policy, "gate": gate, "prompts": prompts, "notes": notes}
+    return {
+        "policy": partial(policy_for, duet=duet),
+        "gate": gate,
+        "prompts": partial(instructions_for, warn=warn, afresh=True),
+        "notes": lambda settings: settings.notes and notes_text(settings.notes, afresh=True),
+    }

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...gates.forecast import FORECAST_LENGTH, forecast_gate
-from ...gates.legal import objection, reject
 from ...trace import Decision, Proposal, Ranking
 from .policy import Policy
 
@@ -22,13 +21,9 @@ class Forecast(Policy):
     gate_arguments = ("proposal", "key", "limits")
 
     async def propose(self, proposer: Proposer) -> None:
-        key = proposer.view.key
-
         async def check(proposal: Proposal, _: list[Ranking]) -> Decision:
-            limits = await proposer.refereed(proposal.clue)
-            if problem := objection(proposal, key, limits):
-                return reject(problem)
-            decision = await proposer.ask_own_gate(proposal) or forecast_gate(proposal, key, limits)
+            decision = await proposer.ask_own_gate(proposal)
+            decision = decision or forecast_gate(proposal, proposer.view.key, proposer.limits)
             return proposer.vetoed(proposal, decision)
 
         await proposer.race(proposer.forecast_question(), check)

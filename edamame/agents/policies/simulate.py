@@ -7,7 +7,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from ...game.views import GuessView
-from ...gates.legal import objection, reject, target_objection
+from ...gates.legal import reject, target_objection
 from ...gates.simulate import simulate_gate
 from ...strategy.guessing import guess_limit, has_usable_number
 from ...trace import Decision, Pick, Proposal, Ranking
@@ -30,13 +30,12 @@ class Simulate(Policy):
         pace = -(-len(view.cards("own")) // view.timer.clues_left) if view.timer else 1
 
         async def check(proposal: Proposal, rankings: list[Ranking]) -> Decision:
-            limits = await proposer.refereed(proposal.clue)
-            if problem := objection(proposal, key, limits) or target_objection(proposal, key):
+            if problem := target_objection(proposal, key):
                 return reject(problem)
             await proposer.hear(proposal.clue, rankings, next(hearings))
             orders = proposer.orders(rankings)
             decision = await proposer.ask_own_gate(proposal, orders, pace)
-            decision = decision or simulate_gate(proposal, orders, key, limits, pace=pace)
+            decision = decision or simulate_gate(proposal, orders, key, proposer.limits, pace=pace)
             return proposer.vetoed(proposal, decision)
 
         await proposer.ask_primary(proposer.plan_question(), check)
@@ -48,10 +47,8 @@ class Simulate(Policy):
             word, taken = picks[take].word, [pick.word for pick in picks[:take]]
             return bool(agent.from_lexicon(lambda lexical: lexical.is_leftover(word, view, taken)))
 
-        take, likely = (
-            super().count_guesses(agent, view, picks),
-            agent.settings.tuning.bonus_confidence,
-        )
+        take = super().count_guesses(agent, view, picks)
+        likely = agent.settings.tuning.bonus_confidence
         limit = min(guess_limit(view), len(picks)) if has_usable_number(view) else take
         while take < limit and picks[take].confidence >= likely and is_leftover():
             take += 1

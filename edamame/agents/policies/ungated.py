@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...gates.legal import allow, objection, reject
+from ...gates.legal import allow
 from ...trace import Decision, Proposal, Ranking
 from .policy import Policy
 
@@ -18,10 +18,7 @@ class Ungated(Policy):
     competes = False
 
     async def propose(self, proposer: Proposer) -> None:
-        view = proposer.view
-
         async def check(proposal: Proposal, _: list[Ranking]) -> Decision:
-            problem = objection(proposal, view.key, await proposer.refereed(proposal.clue))
-            return reject(problem) if problem else allow(proposal, proposal.number, "It is legal.")
+            return allow(proposal, proposal.number, "It is legal.")
 
         await proposer.race(proposer.plan_question(), check)
