@@ -13,9 +13,13 @@ _LONGEST = 700
 
 def warn(message: str) -> None:
     """One line of ASCII on stderr. Not `logging`, which another team may have silenced."""
-    line = " ".join(message.split())[:_LONGEST]
-    printable = "".join(char if " " <= char <= "~" else ascii(char)[1:-1] for char in line)
+    line = printable(" ".join(message.split())[:_LONGEST])
     # A closed or missing stderr must not cost the move.
     with suppress(Exception):
-        sys.stderr.write(f"edamame: {printable}\n")
+        sys.stderr.write(f"edamame: {line}\n")
         sys.stderr.flush()
+
+
+def printable(line: str) -> str:
+    """ASCII, for any console; and no escape code from a server or a file gets through."""
+    return "".join(char if " " <= char <= "~" else ascii(char)[1:-1] for char in line)

@@ -10,19 +10,27 @@ from dataclasses import dataclass
 from importlib import import_module, metadata
 from pathlib import Path
 
+from fallback.notes import parse_notes
 from fallback.stakes import Board, solo_stakes
+from fallback.text import count_of
 from fallback.wordforms import TABLE_PATH, WordForms
 
-from ..agents.custom import usable
+from ..agents.custom import GateFailure, instructions_for, lexicon_of, own_gate, usable
+from ..agents.custom.texts import notes_text
 from ..agents.policies import policy_for, wants_models
+from ..game.views import Role
+from ..gates import ClueLimits, Proposal
+from ..llm.instructions import STOCK, TASKS
 from ..settings import FILE_NAME, Settings, load_settings
-from .customs import examine_customs
+from ..warn import printable
 
 CALLBACK_LIMIT = 60.0
 OLDEST = {"numpy": "1.24", "anyio": "4.4", "openai": "1.99", "pydantic": "2.7"}
 
 _REINSTALL = "Install or unzip it afresh."
 _BOARD = Board(("WHALE", "SHIP", "PIANO"), ("BANK", "APPLE"), ("CHAIR", "MOON"), ("KNIFE",))
+_KEY: dict[str, Role] = {"WHALE": "own", "SHIP": "own", "BANK": "opponent", "KNIFE": "assassin"}
+_PROPOSAL = Proposal("ocean", 2, ("WHALE", "SHIP"), ("WHALE", "SHIP"))
 
 
 @dataclass(frozen=True)
@@ -62,7 +70,7 @@ def examine(
     for complaint in complaints:
         yield Finding("Settings", complaint, "Correct it, or remove it.")
     yield _policy(settings)
-    yield from (Finding(*finding) for finding in examine_customs(settings))
+    yield from _customs(settings)
 
     missing = yield from _packages(list(OLDEST) if wants_models(settings) else ["numpy"])
     if "numpy" not in missing:
@@ -96,6 +104,29 @@ def _policy(settings: Settings) -> Finding:
     return Finding("Policy", f"{policy_for(settings).name}, {settings.wall:g} s a move")
 
 
+def _customs(settings: Settings) -> Iterator[Finding]:
+    """The entrant's own gate, prompts and notes. The settings must be usable."""
+    policy = policy_for(settings)
+    gate = own_gate(settings)
+    if gate and policy.gate_arguments:
+        rankings = [tuple(_KEY)] * 2 if "rankings" in policy.gate_arguments else None
+        limits = ClueLimits(max_number=settings.max_number or policy.max_number)
+        try:
+            decision = gate.decide(_PROPOSAL, _KEY, limits, rankings)
+            said = f"{decision.verdict} {decision.number}"
+            yield Finding("Gate", f"{gate.name} says {said} to OCEAN 2 for WHALE and SHIP")
+        except GateFailure as failure:
+            yield Finding("Gate", settings.redact(str(failure)), f"Correct {gate.file}.")
+    if settings.prompts:
+        texts = instructions_for(settings).texts
+        changed = [f"{task}.txt" for task in TASKS if texts[task] != STOCK.texts[task]]
+        found = f"changed from stock: {', '.join(changed)}" if changed else "all are as stock"
+        yield Finding("Prompts", f"{settings.prompts}; {found}")
+    if settings.notes:
+        notes = parse_notes(notes_text(settings.notes), settings.notes)
+        yield Finding("Notes", f"{settings.notes}; {count_of(len(notes), 'word')}")
+
+
 def _packages(names: list[str]) -> Generator[Finding, None, set[str]]:
     """Returns the names of those that cannot be used."""
     versions, unusable = [], set()
@@ -124,8 +155,6 @@ def _numbers(version: str) -> list[int]:
 def _lexicon(settings: Settings) -> Finding:
     try:
         from fallback.search import search
-
-        from ..agents.custom import lexicon_of
 
         lexicon = lexicon_of(settings)
         stakes = solo_stakes(len(_BOARD.own), len(_BOARD.opponent))
@@ -156,5 +185,4 @@ def _models(settings: Settings) -> Iterator[Finding]:
 
 
 def _say(line: str) -> None:
-    """ASCII, for any console; and no escape code from a server or a file gets through."""
-    print("".join(char if " " <= char <= "~" else ascii(char)[1:-1] for char in line), flush=True)
+    print(printable(line), flush=True)

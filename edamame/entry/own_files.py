@@ -6,7 +6,7 @@ import ast
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,13 +14,13 @@ from pathlib import Path
 from fallback.errors import InputError
 
 from ..agents.custom import OwnGate, own_gate
-from ..agents.custom.host import PACKAGES, PACKED_FOLDER, ROOT
+from ..agents.custom.host import PACKAGES, PACKED_FOLDER
 from ..agents.custom.texts import read_prompts
 from ..agents.policies import policy_for, wants_models
 from ..files.text import read_text
 from ..settings import OPENAI_URL, Settings
 from .doctor import OLDEST
-from .sources import files_of
+from .sources import files_of, imports_of
 
 _OLDEST_PYTHON = (3, 9)
 _NEWER_THAN_THAT = ("tomllib", "annotationlib", "compression")
@@ -79,7 +79,7 @@ def _add_gate(own: OwnFiles, gate: OwnGate, entry: Collection[str]) -> None:
         name = waiting.pop()
         sources[name] = (home / name).read_bytes()
         tree = _parsed(home / name, own.warnings)
-        for module, optional in _imports(tree, name.split("/")[:-1]):
+        for module, optional in imports_of(tree, name.split("/")[:-1]):
             installed = home.name.endswith("-packages") and module[0] != parts[0]
             local = [] if installed or module[0] in PACKAGES else list(files_of(module, home))
             waiting += [file for file in local if file not in (*sources, *waiting)]
@@ -114,30 +114,11 @@ def _parsed(file: Path, warnings: list[str]) -> ast.Module:
     return tree
 
 
-def _imports(tree: ast.Module, package: list[str]) -> Iterator[tuple[list[str], bool]]:
-    """Each module that may be imported, and whether the code is ready to do without it."""
-    optional = {
-        inner
-        for node in ast.walk(tree)
-        if (isinstance(node, ast.Try) and node.handlers)
-        or (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test))
-        for statement in node.body
-        for inner in ast.walk(statement)
-    }
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from ((alias.name.split("."), node in optional) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = package[: len(package) + 1 - node.level] if node.level else []
-            module = [*module, *(node.module.split(".") if node.module else [])]
-            yield from (([*module, alias.name], node in optional) for alias in node.names)
-
-
 def _lacks(module: list[str], entry: Collection[str]) -> str:
     """The name of what the entry would lack to import this; empty if it has it all."""
     top = module[0]
     if top in PACKAGES:
-        missing = next((file for file in files_of(module, ROOT) if file not in entry), "")
+        missing = next((file for file in files_of(module) if file not in entry), "")
         return missing.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
     return "" if top in OLDEST or _is_standard(top) else top
 

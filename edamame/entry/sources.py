@@ -7,30 +7,32 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-_PACKAGES = ("edamame", "fallback")
-_ROOT = Path(__file__).resolve().parents[2]
+from ..agents.custom.host import PACKAGES, ROOT
+
 # A wheel carries submission/ and the licence here; a checkout has them at its top.
 _IN_WHEEL = Path(__file__).with_name("submission")
 # Only commands read people's files, and that takes a library which the entry lacks.
 _LEFT_OUT = ("edamame/files/text.py",)
-_ABSOLUTE_IMPORT = re.compile(rf"^( *from )(?=(?:{'|'.join(_PACKAGES)})[. ])", re.MULTILINE)
+_ABSOLUTE_IMPORT = re.compile(rf"^( *from )(?=(?:{'|'.join(PACKAGES)})[. ])", re.MULTILINE)
+_PLAIN_IMPORT = re.compile(rf"^ *import (?:{'|'.join(PACKAGES)})\b", re.MULTILINE)
 
 
 def entry_files() -> dict[str, bytes]:
     """Contents by path within the team's folder, with every import of our packages relative."""
-    submission = _IN_WHEEL if _IN_WHEEL.is_dir() else _ROOT / "submission"
+    submission = _IN_WHEEL if _IN_WHEEL.is_dir() else ROOT / "submission"
     files = {name: (submission / name).read_bytes() for name in ("README.md", "requirements.txt")}
-    files["LICENSE"] = ((_IN_WHEEL if _IN_WHEEL.is_dir() else _ROOT) / "LICENSE").read_bytes()
+    files["LICENSE"] = ((_IN_WHEEL if _IN_WHEEL.is_dir() else ROOT) / "LICENSE").read_bytes()
     waiting = {path.name: path for path in submission.glob("*.py")}
     while waiting:
         name, path = waiting.popitem()
         package = name.split("/")[:-1]
         source = _ABSOLUTE_IMPORT.sub(r"\1" + "." * (len(package) + 1), path.read_text("utf-8"))
         files[name] = source.encode()
-        for module in _imported(source, package, name):
-            waiting.update(
-                {f: _ROOT / f for f in files_of(module) if f not in (*files, *_LEFT_OUT)}
-            )
+        if _PLAIN_IMPORT.search(source):
+            raise RuntimeError(f"{name} cannot be packed: import our packages with `from`")
+        for module, _ in imports_of(ast.parse(source), package):
+            reached = files_of(module) if module[0] in PACKAGES else ()
+            waiting.update({f: ROOT / f for f in reached if f not in (*files, *_LEFT_OUT)})
         if package and path.name == "__init__.py":
             files.update(_data_in(path.parent))
     return dict(sorted(files.items()))
@@ -38,23 +40,29 @@ def entry_files() -> dict[str, bytes]:
 
 def relative_name(path: Path) -> str:
     """Where a file of our packages goes within the team's folder."""
-    return path.resolve().relative_to(_ROOT).as_posix()
+    return path.resolve().relative_to(ROOT).as_posix()
 
 
-def _imported(source: str, package: list[str], name: str) -> Iterator[list[str]]:
-    """Every module of ours that the source may import, inside functions too."""
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            module = package[: len(package) + 1 - node.level]
-            module += node.module.split(".") if node.module else []
-            yield from ([*module, alias.name] for alias in node.names)
-        elif isinstance(node, ast.Import):
-            for alias in node.names:
-                if alias.name.partition(".")[0] in _PACKAGES:
-                    raise RuntimeError(f"{name} cannot be packed: use `from {alias.name} import`")
+def imports_of(tree: ast.Module, package: list[str]) -> Iterator[tuple[list[str], bool]]:
+    """Each module that may be imported, and whether the code is ready to do without it."""
+    optional = {
+        inner
+        for node in ast.walk(tree)
+        if (isinstance(node, ast.Try) and node.handlers)
+        or (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test))
+        for statement in node.body
+        for inner in ast.walk(statement)
+    }
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name.split("."), node in optional) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = package[: len(package) + 1 - node.level] if node.level else []
+            module = [*module, *(node.module.split(".") if node.module else [])]
+            yield from (([*module, alias.name], node in optional) for alias in node.names)
 
 
-def files_of(module: list[str], root: Path = _ROOT) -> Iterator[str]:
+def files_of(module: list[str], root: Path = ROOT) -> Iterator[str]:
     """The files that importing it runs. Its last part may be a mere name within a module."""
     for end in range(1, len(module) + 1):
         stem = "/".join(module[:end])
@@ -71,5 +79,5 @@ def _is_spelt_so(path: Path) -> bool:
 def _data_in(package: Path) -> dict[str, bytes]:
     paths = [*package.glob("*.txt"), *package.glob("data/**/[!.]*")]
     return {
-        path.relative_to(_ROOT).as_posix(): path.read_bytes() for path in paths if path.is_file()
+        path.relative_to(ROOT).as_posix(): path.read_bytes() for path in paths if path.is_file()
     }
