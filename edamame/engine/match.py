@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from fallback.errors import InputError
 from fallback.legality import ClueCheck, check_clue
 
 from ..agents.custom import lexicon_of
-from ..agents.policies import POLICIES, Policy, policy_for
+from ..agents.policies import policy_for
 from ..game.base import Game
-from ..game.classic import ClassicGame
 from ..game.moves import IllegalMove, find_card, require_phase
 from ..trace import Pick, Trace
-from .callbacks import Callbacks
-from .host import describe
 from .judge import Breach, Judge, without_secrets
-from .players import Edamame, Outsider, Person, Player, ViewPlayer, job_of, side_of
+from .machines import Machines, clue_move
+from .players import Edamame, Person, Player, fill_seats, side_of
 from .record import Foul, Move, Record, Seated, apply_move
 from .wording import unreadable_clue
 
@@ -40,14 +36,13 @@ class Match:
         seed: int | str,
         judge: Judge = _DEFAULT_JUDGE,
     ) -> None:
-        self.players = _fill_seats(game, players)
+        self.players = fill_seats(game, players)
         self.judge = judge
         seats = {seat: _seated(player, game) for seat, player in self.players.items()}
         self.record = Record(
             seed, game, game, seats, (), (), judge.rules, judge.time_limit, judge.forfeit_rule
         )
-        self._callbacks: Callbacks | None = None
-        self._agents: dict[str, Any] = {}
+        self._machines = Machines(self.players, judge, self._raise_or_let_pass)
 
     @classmethod
     def restore(cls, record: Record, players: Mapping[str, Player]) -> Match:
@@ -88,19 +83,22 @@ class Match:
         With `fall_back=False`, a `simulate` that finds no clue makes a "give up" move, and is
         still to move: step again, or call `play_lexicon_clue` or `pass_turn`.
         """
-        seat = self._require_ai()
+        self._require_phase("clue", "guess", "sudden death")
+        if not self.ai_to_move:
+            raise IllegalMove("It is a person's move.")
+        seat = self.ai_to_move[0]
         if self.game.phase == "sudden death":
             best = self.next_sudden_guess()
             return self._play(Move(best[0], "guess", best[1].word)) if best else None
-        self._seat_the_callbacks()
-        if self.over:
-            return None
+        for fouler, fault in self._machines.catch_up(self.record):
+            self._call_foul(fouler, fault)
+            if self.over:
+                return None
         try:
-            move = (
-                self._ai_clue(seat, fall_back)
-                if self.game.phase == "clue"
-                else self._ai_guess(seat)
-            )
+            if self.game.phase == "clue":
+                move = self._machines.clue(seat, self.record, fall_back)
+            else:
+                move = self._machines.guess(seat, self.record)
         except Breach as breach:
             self._call_foul(seat, breach)
             return None
@@ -143,7 +141,7 @@ class Match:
 
     def play_lexicon_clue(self) -> Move:
         trace = self.hint()
-        return self._play(_clue_move(self.record.to_move[0], trace, trace.seconds))
+        return self._play(clue_move(self.record.to_move[0], trace, trace.seconds))
 
     def give_clue(self, clue: str, number: int, *, none_of_ours: bool = False) -> Move:
         """The number 0 lifts the cap on guesses. With `none_of_ours` it is a warning too."""
@@ -173,9 +171,7 @@ class Match:
 
     def close(self) -> None:
         """Hand back any child processes. The end of the game does this too."""
-        if self._callbacks:
-            self._callbacks.close()
-            self._callbacks = None
+        self._machines.close()
 
     def _play(self, move: Move) -> Move:
         game = apply_move(self.game, move)
@@ -204,107 +200,18 @@ class Match:
         foul = Foul(seat, name, self.record.seed, breach.kind, reason, forfeits)
         self.record = replace(self.record, fouls=(*self.record.fouls, foul))
 
-    def _seat_the_callbacks(self) -> None:
-        game = self.game
-        if not isinstance(game, ClassicGame):
-            return
-        if self._callbacks:
-            self._callbacks.follow(game, self.record.moves)
-            return
-        callbacks = self._callbacks = Callbacks(game, self.judge, self._raise_or_let_pass)
-        callbacks.follow(game, self.record.moves)
-        # With people at it this is a table, and our agents know what a table does: the track,
-        # and what a 0 means. The framework's callbacks can say neither.
-        at_a_table = bool(self.record.people)
-        driven = {
-            s: p for s, p in self.players.items() if not (at_a_table and isinstance(p, Edamame))
-        }
-        for constructing in (True, False):
-            for seat, player in driven.items():
-                try:
-                    if constructing:
-                        callbacks.construct(seat, player, self.record.seed)
-                    elif game.plays(side_of(seat)):
-                        callbacks.show_board(seat)
-                except Breach as breach:
-                    self._call_foul(seat, breach)
-                except BaseException:
-                    self.close()
-                    raise
-                if self.over:
-                    return
-        callbacks.follow(game, self.record.moves)  # setting up is no part of the first move's time
-
-    def _ai_clue(self, seat: str, fall_back: bool) -> Move:
-        view = self.game.clue_view()
-        # The framework has no way to give up, so a codemaster that may is asked directly.
-        may_give_up = (
-            not fall_back and POLICIES.get(self.record.seats[seat].policy, Policy).may_give_up
-        )
-        if self._callbacks and self._callbacks.drives(seat) and not may_give_up:
-            move = self._callbacks.clue(seat)
-        else:
-            options = {"fall_back": False} if may_give_up else {}
-            trace, seconds = self._ask(seat, "give_clue", view, **options)
-            if trace.clue is None and may_give_up:
-                return Move(seat, "give up", seconds=seconds, trace=trace)
-            move = _clue_move(seat, trace, seconds)
-        illegal, doubt = self.judge.review_clue(move.word, view.visible)
-        if illegal:
-            self._raise_or_let_pass(seat, illegal)
-        return replace(move, doubt=doubt)
-
-    def _ai_guess(self, seat: str) -> Move:
-        moves, made = self.record.moves, len(self.game.turns[-1].guesses)
-        if made and not moves[-1].go_on:
-            return Move(seat, "stop")
-        plan = moves[-made].trace if made else None
-        if self._callbacks and self._callbacks.drives(seat):
-            resumed = plan and self._callbacks.missed_the_turn_start
-            if not resumed:
-                return self._callbacks.guess(seat)
-        move = Move(seat, "guess")
-        if plan is None:
-            plan, seconds = self._ask(seat, "plan", self.game.guess_view())
-            move = replace(move, seconds=seconds, trace=plan)
-        if made >= len(plan.guesses):
-            if made:
-                return Move(seat, "stop")
-            raise Breach("malformed move", "It made no guess.")
-        move = replace(move, word=plan.guesses[made], go_on=made + 1 < len(plan.guesses))
-        try:
-            return replace(move, go_on=move.go_on and apply_move(self.game, move).phase == "guess")
-        except IllegalMove as error:
-            raise Breach("illegal guess", str(error)) from None
-
     def _sudden_pick(self, seat: str) -> Pick:
         game = self.game
         cards = game.guessable(game.teammate(side_of(seat)))
         plans = [m.trace for m in self.record.moves if (m.seat, m.kind) == (seat, "plan")]
         pick = _first_open(plans[-1] if plans else None, cards)
         if pick is None:
-            plan, seconds = self._ask(seat, "plan", game.guess_view(side_of(seat)))
+            plan, seconds = self._machines.ask(seat, "plan", game.guess_view(side_of(seat)))
             self._play(Move(seat, "plan", seconds=seconds, trace=plan))
             pick = _first_open(plan, cards)
         if pick is None:
             raise Breach("malformed move", "It ranked no card that can be guessed.")
         return pick
-
-    def _ask(self, seat: str, method: str, view: object, **options: bool) -> tuple[Trace, float]:
-        player = self.players[seat]
-        if seat not in self._agents:
-            assert isinstance(player, (Edamame, ViewPlayer))
-            ready = isinstance(player, ViewPlayer)
-            self._agents[seat] = player.agent if ready else player.agent(job_of(seat))
-        started = time.perf_counter()
-        try:
-            trace = getattr(self._agents[seat], method)(view, **options)
-        except Exception as error:
-            raise Breach("crash", f"{method} raised {describe(error)}") from error
-        seconds = time.perf_counter() - started
-        if late := self.judge.lateness(method, seconds):
-            self._raise_or_let_pass(seat, late)
-        return trace, seconds
 
     def _adviser(self) -> Any:
         """Our codemaster, with the settings of the nearest seat that has any."""
@@ -316,30 +223,11 @@ class Match:
     def _require_phase(self, *phases: Any) -> None:
         require_phase("over" if self.over else self.game.phase, *phases)
 
-    def _require_ai(self) -> str:
-        self._require_phase("clue", "guess", "sudden death")
-        if not self.ai_to_move:
-            raise IllegalMove("It is a person's move.")
-        return self.ai_to_move[0]
-
     def _require_person(self, *phases: Any) -> str:
         self._require_phase(*phases)
         if self.person_to_move is None:
             raise IllegalMove("It is not your move.")
         return self.person_to_move
-
-
-def _fill_seats(game: Game, players: Mapping[str, Player]) -> dict[str, Player]:
-    seats = game.seats
-    # The framework constructs Blue on the single-team track too.
-    stand_ins = {s: s.replace("Blue", "Red") for s in seats if not game.plays(side_of(s))}
-    filled = {seat: players.get(seat) or players.get(stand_ins.get(seat, "")) for seat in seats}
-    if None in filled.values() or not set(players) <= set(seats):
-        raise InputError(f"The seats of this game are {', '.join(seats)}.")
-    for player in filled.values():
-        if game.cooperative and isinstance(player, Outsider):
-            raise InputError(f"{player.name} is written for the framework, which has no Duet.")
-    return {seat: player for seat, player in filled.items() if player}
 
 
 def _seated(player: Player, game: Game) -> Seated:
@@ -350,11 +238,6 @@ def _seated(player: Player, game: Game) -> Seated:
     return Seated(player.name, "person" if isinstance(player, Person) else "other")
 
 
-def _clue_move(seat: str, trace: Trace, seconds: float) -> Move:
-    return Move(seat, "clue", trace.clue or "", trace.number, seconds=seconds, trace=trace)
-
-
 def _first_open(plan: Trace | None, cards: tuple[str, ...]) -> Pick | None:
-    return (
-        next((pick for pick in plan.picks if find_card(pick.word, cards)), None) if plan else None
-    )
+    picks = plan.picks if plan else ()
+    return next((pick for pick in picks if find_card(pick.word, cards)), None)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Union
 
+from fallback.errors import InputError
+
 from ..game.base import Game
 from ..llm.model import Connect
 from ..settings import Settings
@@ -90,3 +92,16 @@ Player = Union[Person, Edamame, Outsider, ViewPlayer]
 
 def seat_people(game: Game, taken: Collection[str], others: Player) -> dict[str, Player]:
     return {seat: Person() if seat in taken else others for seat in game.seats}
+
+
+def fill_seats(game: Game, players: Mapping[str, Player]) -> dict[str, Player]:
+    seats = game.seats
+    # The framework constructs Blue on the single-team track too.
+    stand_ins = {s: s.replace("Blue", "Red") for s in seats if not game.plays(side_of(s))}
+    filled = {seat: players.get(seat) or players.get(stand_ins.get(seat, "")) for seat in seats}
+    if None in filled.values() or not set(players) <= set(seats):
+        raise InputError(f"The seats of this game are {', '.join(seats)}.")
+    for player in filled.values():
+        if game.cooperative and isinstance(player, Outsider):
+            raise InputError(f"{player.name} is written for the framework, which has no Duet.")
+    return {seat: player for seat, player in filled.items() if player}
