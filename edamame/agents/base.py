@@ -62,7 +62,7 @@ class Agent:
     ) -> None:
         self.settings = settings
         self.warn = warn
-        self.instructions = STOCK
+        self._instructions = STOCK
         self._lexical = self._load_lexical(lexicon)
         self.has_lexicon = self._lexical is not None
         self.no_model = "" if settings.has_model or connect else "no API key or base URL is set"
@@ -71,7 +71,7 @@ class Agent:
         if wants_models(settings) and not self.no_model:
             self._load_models()
             try:
-                self.instructions = instructions_for(settings, warn)
+                self._instructions = instructions_for(settings, warn)
             except SettingsError as error:
                 warn(f"{error} The stock prompts are used.")
 
@@ -113,7 +113,9 @@ class Agent:
         deadline = deadline.sparing(_LAST_MOMENT)
 
         async def with_model(model: Model) -> None:
-            await work((self._open_session or Session)(model, self.settings, deadline, notes))
+            session = (self._open_session or Session)(model, self.settings, deadline, notes)
+            session.instructions = self._instructions
+            await work(session)
 
         try:
             run_until(deadline, self._connect, with_model)

@@ -59,7 +59,7 @@ class CodemasterAgent(Agent):
         checks = [check_clue(clue, view.visible, self.settings.rules)]
 
         async def ask(session: Session) -> None:
-            checks.append(await rule_on(session, clue, view.visible, self.instructions))
+            checks.append(await rule_on(session, clue, view.visible))
 
         if needs_referee(checks[0], self.settings.rules) and wants_models(self.settings):
             asked = self.consult(self._deadline(None), ask)

@@ -74,7 +74,7 @@ class GuesserAgent(Agent):
                 answers[speaker.source] = replace(answer, reasoning=reply.reasoning)
                 return None
 
-            await race(session, guess_question(view, self.instructions), judge)
+            await race(session, guess_question(view), judge)
 
         asked = self.consult(deadline, work)
         return asked, answers.get("primary") or answers.get("backup")

@@ -39,15 +39,14 @@ class Proposer:
         self.session = session
         self.view = view
         self.limits = agent.limits(policy, view)
-        self.instructions = agent.instructions
         self._agent = agent
         self._own_gate = agent.own_gate(policy, view)
 
     def forecast_question(self) -> Question[ClueReply]:
-        return forecast_question(self.view, self.limits, self.instructions)
+        return forecast_question(self.view, self.limits)
 
     def plan_question(self) -> Question[PlanReply]:
-        return plan_question(self.view, self.limits, self.instructions)
+        return plan_question(self.view, self.limits)
 
     async def race(self, question: Question[Any], check: Check) -> None:
         """Ask the primary and the backup together, each until one of its clues passes."""
@@ -66,7 +65,7 @@ class Proposer:
 
     async def refereed(self, clue: str) -> ClueLimits:
         """The limits, with the clue cleared if it is surely legal or the referee says so."""
-        check = await rule_on(self.session, clue, self.view.visible, self.instructions)
+        check = await rule_on(self.session, clue, self.view.visible)
         if check.legal and check.certain:
             self.limits = replace(self.limits, cleared=(*self.limits.cleared, clue))
         return self.limits
@@ -79,7 +78,7 @@ class Proposer:
         listener = session.speaker("listener")
 
         async def ask(reading: str) -> None:
-            question = listener_question(clue, cards, reading, hearing, self.instructions)
+            question = listener_question(clue, cards, reading, hearing)
             try:
                 reply = await session.ask_listener(question)
             except Fault:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from fallback.legality import ClueCheck, check_clue
 from fallback.text import fold
 
-from ..llm.instructions import Instructions
 from ..llm.model import Fault
 
 if TYPE_CHECKING:
@@ -23,9 +22,7 @@ def needs_referee(check: ClueCheck, rules: str) -> bool:
     return rules == "table" and check.legal and not check.certain
 
 
-async def rule_on(
-    session: Session, clue: str, visible: Sequence[str], texts: Instructions
-) -> ClueCheck:
+async def rule_on(session: Session, clue: str, visible: Sequence[str]) -> ClueCheck:
     """The word forms' verdict, made certain by the referee if need be and if it answers."""
     from ..llm.prompts import referee_question
 
@@ -33,17 +30,12 @@ async def rule_on(
     if not needs_referee(check, session.settings.rules):
         return check
     referee = session.speaker("referee")
-    case = (
-        referee.server.url,
-        referee.model,
-        fold(clue),
-        frozenset(visible),
-        texts.for_task("ruling"),
-    )
+    prompt = session.instructions.for_task("ruling")
+    case = (referee.server.url, referee.model, fold(clue), frozenset(visible), prompt)
     if case in _rulings:
         return _rulings[case]
     try:
-        reply = await session.ask(referee, referee_question(clue, visible, check.reason, texts))
+        reply = await session.ask(referee, referee_question(clue, visible, check.reason))
     except Fault:
         return check  # the fault is on record, and the clue stays in doubt
     if len(_rulings) >= _MOST_RULINGS:

@@ -62,7 +62,7 @@ class Shortlist:
         The other hearings wait for all of those, so that no choice depends on who was quicker.
         """
         session, ideas = proposer.session, self._tuning.panel_ideas
-        question = ideas_question(self._view, ideas, proposer.limits, proposer.instructions)
+        question = ideas_question(self._view, ideas, proposer.limits)
 
         async def judge(speaker: Speaker, reply: IdeasReply) -> Rejection | None:
             return await self._screen(proposer, tasks, speaker, reply)

@@ -13,7 +13,6 @@ from typing import Any, Generic
 
 from ..game.views import ROLES, ClueView, GuessView, Mode, PastTurn, Role, Timer, open_clues
 from ..gates import ClueLimits
-from .instructions import STOCK, Instructions
 from .replies import (
     AnyShape,
     ClueReply,
@@ -42,41 +41,35 @@ _DUET_KINDS: dict[Role, str] = {"own": "agent", "neutral": "bystander", "assassi
 @dataclass(frozen=True)
 class Question(Generic[AnyShape]):
     task: str
-    instructions: str
     facts: Mapping[str, Any]
     shape: type[AnyShape]
+    mode: Mode = "single-team"  # the game whose rules its instructions state
 
 
-def forecast_question(
-    view: ClueView, limits: ClueLimits, texts: Instructions = STOCK
-) -> Question[ClueReply]:
+def forecast_question(view: ClueView, limits: ClueLimits) -> Question[ClueReply]:
     facts = {**_clue_facts(view, limits), "forecast_length": limits.max_number or 2}
-    return Question("clue", texts.for_task("clue", view.mode), facts, ClueReply)
+    return Question("clue", facts, ClueReply, view.mode)
 
 
-def plan_question(
-    view: ClueView, limits: ClueLimits, texts: Instructions = STOCK
-) -> Question[PlanReply]:
+def plan_question(view: ClueView, limits: ClueLimits) -> Question[PlanReply]:
     facts = _clue_facts(view, limits)
-    return Question("plan", texts.for_task("plan", view.mode), facts, PlanReply)
+    return Question("plan", facts, PlanReply, view.mode)
 
 
-def ideas_question(
-    view: ClueView, how_many: int, limits: ClueLimits, texts: Instructions = STOCK
-) -> Question[IdeasReply]:
+def ideas_question(view: ClueView, how_many: int, limits: ClueLimits) -> Question[IdeasReply]:
     facts = {**_clue_facts(view, limits), "how_many": how_many}
-    return Question("clues", texts.for_task("clues", view.mode), facts, IdeasReply)
+    return Question("clues", facts, IdeasReply, view.mode)
 
 
 def listener_question(
-    clue: str, cards: Iterable[str], reading: str, hearing: int = 0, texts: Instructions = STOCK
+    clue: str, cards: Iterable[str], reading: str, hearing: int = 0
 ) -> Question[RankingReply]:
     """Each reading, and each new `hearing` of a move, gets the cards in a new order."""
     facts = {"clue": clue, "cards": _shuffled(cards, clue, reading, hearing), "reading": reading}
-    return Question("ranking", texts.for_task("ranking"), facts, RankingReply)
+    return Question("ranking", facts, RankingReply)
 
 
-def guess_question(view: GuessView, texts: Instructions = STOCK) -> Question[GuessReply]:
+def guess_question(view: GuessView) -> Question[GuessReply]:
     facts: dict[str, Any] = {
         "clue": view.clue,
         "number": view.number,
@@ -92,14 +85,12 @@ def guess_question(view: GuessView, texts: Instructions = STOCK) -> Question[Gue
             for group in view.groups
             if group.shown_as
         }
-    return Question("guess", texts.for_task("guess", view.mode), facts, GuessReply)
+    return Question("guess", facts, GuessReply, view.mode)
 
 
-def referee_question(
-    clue: str, cards: Iterable[str], doubt: str, texts: Instructions = STOCK
-) -> Question[RulingReply]:
+def referee_question(clue: str, cards: Iterable[str], doubt: str) -> Question[RulingReply]:
     facts = {"clue": clue, "cards": sorted(cards), "doubt": doubt}
-    return Question("ruling", texts.for_task("ruling"), facts, RulingReply)
+    return Question("ruling", facts, RulingReply)
 
 
 def _clue_facts(view: ClueView, limits: ClueLimits) -> dict[str, Any]:

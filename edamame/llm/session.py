@@ -13,6 +13,7 @@ from ..settings import ROLES, Server, Settings
 from ..trace import Attempt, Source, Usage, total_usage
 from .bill import Bill
 from .dialect import dialect_of
+from .instructions import STOCK
 from .model import Fault, Model, Reply, Request
 from .prompts import Question
 from .replies import AnyShape, Shape, parse, schema_of
@@ -89,6 +90,7 @@ class Session:
         self.settings = settings
         self.deadline = deadline
         self.notes = notes
+        self.instructions = STOCK
         self.backup_is_spare = False  # its reply is played only if the primary's fail
         self._model = model
         self._requests_left = settings.move_requests
@@ -144,7 +146,7 @@ class Session:
             model=speaker.model,
             effort=speaker.effort,
             task=question.task,
-            instructions=question.instructions,
+            instructions=self.instructions.for_task(question.task, question.mode),
             facts=question.facts,
             schema=schema_of(question.shape),
             max_tokens=0,
