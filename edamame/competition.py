@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from fallback.last_resort import last_resort_clue
 
@@ -98,11 +98,8 @@ class Codemaster(_Seat[CodemasterAgent]):
             )
             trace = self._agent.give_clue(view, deadline)
         except Exception as error:
-            warn(f"the codemaster plays the last resort ({describe_error(error)})")
             clue = last_resort_clue((), self._visible())
-            trace = Trace(
-                "codemaster", KEYLESS.name, "last resort", clue, 1, fallback=describe_error(error)
-            )
+            trace = _last_resort("codemaster", error, clue=clue, number=1)
         self.last_trace = trace
         return str(trace.clue), trace.number
 
@@ -153,7 +150,9 @@ class Guesser(_Seat[GuesserAgent]):
             )
             return self._agent.plan(view, deadline)
         except Exception as error:
-            warn(f"the guesser plays the last resort ({describe_error(error)})")
-            return Trace(
-                "guesser", KEYLESS.name, "last resort", take=1, fallback=describe_error(error)
-            )
+            return _last_resort("guesser", error, take=1)
+
+
+def _last_resort(seat: Literal["codemaster", "guesser"], error: Exception, **move: Any) -> Trace:
+    warn(f"the {seat} plays the last resort ({describe_error(error)})")
+    return Trace(seat, KEYLESS.name, "last resort", fallback=describe_error(error), **move)

@@ -50,36 +50,34 @@ class Round:
         return "; ".join(filter(None, [*causes, self.failure])) or "no answer in time"
 
 
+@dataclass(eq=False)
 class Agent:
-    def __init__(
-        self,
-        settings: Settings,
-        *,
-        connect: Connect | None = None,
-        lexicon: Lexicon | None = None,
-        warn: Warn = warn,
-        open_session: OpenSession | None = None,
-    ) -> None:
-        self.settings = settings
-        self.warn = warn
+    settings: Settings
+    connect: Connect | None = None
+    lexicon: Lexicon | None = None
+    warn: Warn = warn
+    open_session: OpenSession | None = None
+
+    def __post_init__(self) -> None:
+        settings = self.settings
         self._instructions = STOCK
-        self._lexical = self._load_lexical(lexicon)
+        self._lexical = self._load_lexical()
         self.has_lexicon = self._lexical is not None
-        self.no_model = "" if settings.has_model or connect else "no API key or base URL is set"
-        self._connect = connect
-        self._open_session = open_session
+        self.no_model = (
+            "" if settings.has_model or self.connect else "no API key or base URL is set"
+        )
         if wants_models(settings) and not self.no_model:
             self._load_models()
             try:
-                self._instructions = instructions_for(settings, warn)
+                self._instructions = instructions_for(settings, self.warn)
             except SettingsError as error:
-                warn(f"{error} The stock prompts are used.")
+                self.warn(f"{error} The stock prompts are used.")
 
-    def _load_lexical(self, lexicon: Lexicon | None) -> LexicalPlayer | None:
+    def _load_lexical(self) -> LexicalPlayer | None:
         try:
             from .lexical import LexicalPlayer
 
-            return LexicalPlayer(self.settings, lexicon)
+            return LexicalPlayer(self.settings, self.lexicon)
         except Exception as error:
             cause = describe_error(error)
             self.warn(f"the lexicon is unavailable, so the last resort replaces it: {cause}")
@@ -91,10 +89,10 @@ class Agent:
             from ..llm import runner  # noqa: F401
             from . import proposing  # noqa: F401
 
-            if self._connect is None:
+            if self.connect is None:
                 from ..llm.client import connect_openai
 
-                self._connect = connect_openai(self.settings)
+                self.connect = connect_openai(self.settings)
         except Exception as error:
             self.no_model = f"the model client cannot be loaded ({describe_error(error)})"
             self.warn(f"{self.no_model}. Install the entry's requirements.txt.")
@@ -104,7 +102,7 @@ class Agent:
 
     def consult(self, deadline: Deadline, work: Callable[[Session], Awaitable[None]]) -> Round:
         """Let `work` ask models until it ends or the deadline nears. This never raises."""
-        if self.no_model or self._connect is None:
+        if self.no_model or self.connect is None:
             return Round(failure=self.no_model)
         from ..llm.runner import run_until
         from ..llm.session import Notes, Session
@@ -113,12 +111,12 @@ class Agent:
         deadline = deadline.sparing(_LAST_MOMENT)
 
         async def with_model(model: Model) -> None:
-            session = (self._open_session or Session)(model, self.settings, deadline, notes)
+            session = (self.open_session or Session)(model, self.settings, deadline, notes)
             session.instructions = self._instructions
             await work(session)
 
         try:
-            run_until(deadline, self._connect, with_model)
+            run_until(deadline, self.connect, with_model)
         except Exception as error:
             failure = f"asking the models broke off ({self.settings.redact(describe_error(error))})"
             self.warn(failure)

@@ -30,7 +30,6 @@ PRINTED_LOG = re.compile(r"^RED TEAM TURN *$", re.M)
 
 MOVES_NAME = "move_log.txt"
 _RESULTS = ("bot_results_new_style.txt", "bot_results.txt")
-_KINDS = ("Red", "Blue", "Civilian", "Assassin")
 _COUNT_FIELDS = ("red_words", "blue_words", "civillian_words", "assassin_words")  # its spelling
 _DISPLAY = re.compile(r"_{5,}(BOARD|KEY)_{5,}(.*?)_{20,}", re.DOTALL)
 _CLUE = re.compile(r"^(?:The clue is:|Keep Guessing\? the clue is ) ?(.*) (-?\d+) *$", re.M)
@@ -115,7 +114,7 @@ def _game(line: str) -> _Game:
 def _deal(seed: str, pool: Sequence[str]) -> dict[str, str]:
     """The framework's own deal. A seed with a fraction is the time at which the game began."""
     generator = random.Random(float(seed) if "." in seed else int(seed))
-    words, key = list(pool), [kind for kind in _KINDS for _ in range(CARD_COUNTS[kind])]
+    words, key = list(pool), [kind for kind in CARD_COUNTS for _ in range(CARD_COUNTS[kind])]
     generator.shuffle(words)
     generator.shuffle(key)
     return dict(zip((word.strip().upper() for word in words), key))
@@ -128,7 +127,7 @@ def _move_log_turns(moves: dict[str, Any], game: _Game, pool: list[str], path: P
     for name, move in moves.items():
         if name.startswith("clue"):
             counts = Counter(left.values())
-            if [counts[kind] for kind in _KINDS] != [int(move[f]) for f in _COUNT_FIELDS]:
+            if [counts[kind] for kind in CARD_COUNTS] != [int(move[f]) for f in _COUNT_FIELDS]:
                 raise InputError(f"the cards left at {name} do not fit the key of seed {game.seed}")
             played.append((move, dict(left), []))
         elif (guess := move["guess_answer"]) not in (None, "None", "no comparisons"):

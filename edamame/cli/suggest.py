@@ -5,7 +5,7 @@ import re
 from dataclasses import asdict
 from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Optional
+from typing import TYPE_CHECKING, Annotated, Optional
 
 import typer
 
@@ -47,10 +47,6 @@ class Rules(str, Enum):
     table = "table"
 
 
-def _words(text: str, panel: Optional[str] = None) -> Any:
-    return option(text, "WORDS", panel)
-
-
 def suggest(
     files: Annotated[
         Optional[list[Path]],
@@ -60,10 +56,12 @@ def suggest(
             help="A board, as lines like 'own: whale, ship', as JSON or as CSV.",
         ),
     ] = None,
-    own: Annotated[_Words, _words("Your team's cards, separated by commas.", "Board")] = None,
-    opponent: Annotated[_Words, _words("The other team's cards.", "Board")] = None,
-    neutral: Annotated[_Words, _words("The bystanders.", "Board")] = None,
-    assassin: Annotated[_Words, _words("The assassin, or Duet's three.", "Board")] = None,
+    own: Annotated[
+        _Words, option("Your team's cards, separated by commas.", "WORDS", "Board")
+    ] = None,
+    opponent: Annotated[_Words, option("The other team's cards.", "WORDS", "Board")] = None,
+    neutral: Annotated[_Words, option("The bystanders.", "WORDS", "Board")] = None,
+    assassin: Annotated[_Words, option("The assassin, or Duet's three.", "WORDS", "Board")] = None,
     team: Annotated[
         Optional[str], option("red or blue: your team, in a file that uses them.", "NAME", "Board")
     ] = None,
@@ -73,13 +71,13 @@ def suggest(
     test: Annotated[
         Optional[str], option('Judge a clue of your own, such as "ocean 2".', "CLUE")
     ] = None,
-    targets: Annotated[_Words, _words("Give clues for just these own cards.")] = None,
+    targets: Annotated[_Words, option("Give clues for just these own cards.", "WORDS")] = None,
     limit: Annotated[int, typer.Option(metavar="N", help="How many clues to list.")] = 10,
     max_number: Annotated[Optional[int], option("Cap the number.", "N")] = None,
     risk: Annotated[
         str, typer.Option(metavar="LEVEL", help="cautious, balanced or bold; or 0 to 1.")
     ] = "balanced",
-    ban: Annotated[_Words, _words("Never suggest these words or their forms.")] = None,
+    ban: Annotated[_Words, option("Never suggest these words or their forms.", "WORDS")] = None,
     ban_file: Annotated[Optional[Path], option("More words to ban.", "FILE")] = None,
     ban_column: Annotated[Optional[str], option(COLUMN_HELP, "NAME")] = None,
     names: Annotated[bool, typer.Option(help="Allow names as clues.")] = True,

@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from fallback.errors import InputError
-
 from ..game.classic import ClassicGame
 from ..game.moves import IllegalMove, find_card
 from ..trace import Trace
@@ -17,7 +15,7 @@ from .isolation import RemoteHost
 from .judge import Breach, Judge, refuse
 from .players import Edamame, Outsider, Player, job_of, side_of
 from .record import Move
-from .record_file import parse_trace
+from .record_file import read_trace
 
 
 class Callbacks:
@@ -121,7 +119,7 @@ class Callbacks:
         if callback != "__init__" and (late := self._judge.lateness(callback, reply["seconds"])):
             self._on_foul(seat, late)
         self._seconds += reply["seconds"]
-        self._trace = _as_trace(reply["trace"])
+        self._trace = read_trace(reply["trace"])
         return reply["value"]
 
     def close(self) -> None:
@@ -144,13 +142,3 @@ class Callbacks:
             self._on_foul(hit.seat, Breach("too many guesses", reason, hit, minor=True))
             return False
         return again
-
-
-def _as_trace(trace: object) -> Trace | None:
-    """A packed Edamame sends its trace from the other process as JSON."""
-    if isinstance(trace, dict):
-        try:
-            return parse_trace(trace)
-        except InputError:
-            return None
-    return trace if isinstance(trace, Trace) else None

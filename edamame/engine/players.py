@@ -52,13 +52,7 @@ class Edamame:
         from ..agents import CodemasterAgent, GuesserAgent
 
         build = CodemasterAgent if job == "codemaster" else GuesserAgent
-        return build(
-            self.settings,
-            connect=self.connect,
-            lexicon=self.lexicon,
-            warn=self.warn,
-            open_session=self.open_session,
-        )
+        return build(self.settings, self.connect, self.lexicon, self.warn, self.open_session)
 
     def framework_agent(self, job: Job, team: str) -> Any:
         """The same agent behind the framework's callbacks, which tell it nothing of the track."""

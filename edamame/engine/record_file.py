@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -28,7 +29,6 @@ from .record import FORMAT, VERSION, ForfeitRule, Foul, Move, Record, Seated, ap
 
 _LONGEST_HEADER = 1_000_000
 
-_Shape = TypeVar("_Shape")
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
@@ -102,7 +102,12 @@ def parse_record(data: object) -> Record:
     if not isinstance(data, dict) or not _is_game(data):
         raise InputError("This is not an Edamame game record.")
     check_version(data.get("version"), VERSION, "The record")
-    stored = _validated(_Stored, data)
+    try:
+        stored: _Stored = _adapter(_Stored).validate_python(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise InputError(f"The record is damaged at {place}: {first['msg']}.") from None
     start = game = _start(stored)
     if not {foul.seat for foul in stored.fouls} <= set(stored.seats) == set(start.seats):
         raise InputError(f"The record is damaged: its seats are not those of {stored.mode}.")
@@ -117,18 +122,11 @@ def parse_record(data: object) -> Record:
     return Record(stored.seed, start, game, *details, stored.forfeit_rule)
 
 
-def parse_trace(data: object) -> Trace:
-    return _validated(Trace, data)
-
-
-def _validated(shape: type[_Shape], data: object) -> _Shape:
-    try:
-        value: _Shape = _adapter(shape).validate_python(data)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        raise InputError(f"The record is damaged at {place}: {first['msg']}.") from None
-    return value
+def read_trace(trace: object) -> Trace | None:
+    """An agent's `last_trace`, if it is one of ours. From another process it comes as JSON."""
+    with suppress(ValidationError):
+        trace = _adapter(Trace).validate_python(trace) if isinstance(trace, dict) else trace
+    return trace if isinstance(trace, Trace) else None
 
 
 def _start(stored: _Stored) -> Game:
