@@ -29,6 +29,7 @@ NoCapFlag = Annotated[bool, switch("--no-cap", "Allow more than n + 1 guesses.",
 BanCoveredFlag = Annotated[
     bool, switch("--ban-covered", "Clues must avoid covered words too.", "Duet")
 ]
+RulesFlag = Annotated[Optional[str], option("Clue rules: strict (default) or table.", "NAME")]
 ForfeitFlag = Annotated[
     Optional[str],
     option("What loses a game: the first (default) or a repeated late or illegal move.", "RULE"),

@@ -12,6 +12,7 @@ from .options import (
     CacheOnlyFlag,
     ForfeitFlag,
     NoCapFlag,
+    RulesFlag,
     TokensFlag,
     option,
     switch,
@@ -37,9 +38,7 @@ def play(
         Optional[Path], option("Save the game as JSON, after each move.", "FILE")
     ] = None,
     resume: Annotated[Optional[Path], option("Go on with a saved game.", "FILE")] = None,
-    rules: Annotated[
-        Optional[str], option("Clue rules: strict (default) or table.", "NAME")
-    ] = None,
+    rules: RulesFlag = None,
     time_limit: Annotated[
         Optional[float], option("For each AI callback: 60, or none with --seat.", "SECONDS")
     ] = None,

@@ -23,7 +23,7 @@ from .arena_run import (
     run_options,
     run_with_progress,
 )
-from .options import CacheFlag, CacheOnlyFlag, ForfeitFlag, forfeit_rule, option
+from .options import CacheFlag, CacheOnlyFlag, ForfeitFlag, RulesFlag, forfeit_rule, option
 from .output import CsvFlag, HtmlFlag, JsonFlag, LatexFlag, MarkdownFlag, Output, PlotsFlag, note
 from .report import PriceFlag
 from .word_file import COLUMN_HELP, read_pool
@@ -48,9 +48,7 @@ def rehearse(
     seed: Annotated[int, option("The first board's seed; 0 by default.", "N")] = 0,
     words: Annotated[Optional[Path], option("Your own word list.", "FILE")] = None,
     words_column: Annotated[Optional[str], option(COLUMN_HELP, "NAME")] = None,
-    rules: Annotated[
-        Optional[str], option("Clue rules: strict (default) or table.", "NAME")
-    ] = None,
+    rules: RulesFlag = None,
     forfeit: ForfeitFlag = None,
     time_limit: Annotated[float, option("For each callback; 60 by default.", "SECONDS")] = 60,
     jobs: JobsFlag = None,

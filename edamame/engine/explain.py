@@ -13,7 +13,7 @@ from fallback.text import count_of
 from ..agents.policies import POLICIES
 from ..trace import NEAR_TIE, Attempt, Pick, Trace
 from .players import side_of
-from .record import Record, was_rejected
+from .record import Record
 from .sight import PlayedTurn, Sight
 from .wording import clue_text, whose_figure
 
@@ -78,10 +78,8 @@ def why_lost(record: Record) -> list[str]:
 
 def verdict_of(attempt: Attempt) -> Tone | None:
     """None for a clue that was not judged, or that only met a better one."""
-    if attempt.decision is None:
-        return None
-    verdict = attempt.decision.verdict
-    return verdict if verdict != "reject" or was_rejected(attempt) else None
+    decision = attempt.decision
+    return decision.verdict if decision and not decision.runner_up else None
 
 
 def meant_for(targets: Sequence[str]) -> str:

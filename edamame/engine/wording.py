@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from fallback.lexicon import Lexicon, barely_known
@@ -126,11 +127,8 @@ def remarks(before: Game, move: Move, sight: Sight) -> list[str]:
 
 
 def turn_remarks(played: PlayedTurn, sight: Sight) -> list[str]:
-    said, game = [], played.before
-    for move in played.moves:
-        said += remarks(game, move, sight)
-        game = apply_move(game, move)
-    return said
+    games = accumulate(played.moves, apply_move, initial=played.before)
+    return [said for game, move in zip(games, played.moves) for said in remarks(game, move, sight)]
 
 
 def barely_known_cards(words: Iterable[str], lexicon: Lexicon | None = None) -> str:

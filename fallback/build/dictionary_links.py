@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
+from ..affixes import splits
 from ..text import spelling
 from .wordnet import BROADER, WordNet
 
@@ -50,15 +51,11 @@ def direct_links(wordnet: WordNet, words: Sequence[str]) -> dict[str, sparse.csr
                     pair = row, rows[other]
                     links[kind][pair] = max(links[kind].get(pair, 0), weight * strength)
     for lemma in wordnet.lemmas:
-        halves = [lemma.split()] if " " in lemma else _compound_halves(lemma)
+        halves = [lemma.split()] if " " in lemma else splits(lemma)
         for parts in halves:
             if len(parts) == 2 and parts[0] in rows and parts[1] in rows:
                 links["phrase"][rows[parts[0]], rows[parts[1]]] = 1.0
     return {kind: _symmetric(pairs, len(words)) for kind, pairs in sorted(links.items())}
-
-
-def _compound_halves(word: str) -> list[list[str]]:
-    return [[word[:cut], word[cut:]] for cut in range(3, len(word) - 2)]
 
 
 def _symmetric(pairs: dict[tuple[int, int], float], size: int) -> sparse.csr_array:
