@@ -170,3 +170,9 @@ def test_with_no_ruling_a_persons_doubt_is_allowed_and_ours_is_dropped(server):
     check = agent.judge_clue("Zorblat", VIEW)
     assert (check.legal, check.certain) == (True, False)
     assert agent.give_clue(VIEW).source == "lexicon"
+
+
+def test_the_ungated_yardstick_has_the_referee_too(server):
+    server.always({"reason": "I know it.", "legal": True}, model="ear")
+    server.always(proposal("Quorblat"))
+    assert codemaster(server, rules="table", policy="ungated").give_clue(VIEW).clue == "Quorblat"
