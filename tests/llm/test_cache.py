@@ -2,14 +2,17 @@
 
 import json
 import threading
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
+import anyio
 import pytest
 
 from edamame.agents import CodemasterAgent
 from edamame.game.views import ClueView
 from edamame.llm.cache.folder import Cache
 from edamame.llm.cache.replaying import GameCache
+from edamame.llm.model import Reply
 from edamame.settings import Settings
 from edamame.testing import Delayed, StandInServer
 from fallback import InputError
@@ -68,6 +71,33 @@ def test_a_race_is_repeated_without_a_request(server, move, primary, backup, clu
         again, sent = move(only)
         assert (again.clue, sent, move.missing) == (clue, 0, []) and again.cached
         assert sorted(map(str, story(again)[2])) == sorted(map(str, story(first)[2]))
+
+
+def test_a_reply_that_slips_in_after_the_race_is_in_neither_run(tmp_path):
+    """A real client finishes a reply that is nearly read, although it has been cancelled."""
+
+    @asynccontextmanager
+    async def connect():
+        won = anyio.Event()
+
+        async def model(request):
+            if request.model == "big":
+                await anyio.sleep(0.05)
+                won.set()
+                return Reply(json.dumps(OCEAN))
+            with anyio.CancelScope(shield=True):
+                await won.wait()
+            return Reply(json.dumps(MUSIC))
+
+        yield model
+
+    def trace():
+        settings = Settings("forecast", primary_model="big", assassin_veto=0)
+        replies = GameCache(Cache.open(tmp_path), print)
+        return CodemasterAgent(settings, connect=connect, open_session=replies).give_clue(VIEW)
+
+    first, again = trace(), trace()
+    assert story(first) == story(again) and again.cached
 
 
 def test_a_timeout_is_repeated_but_not_when_more_time_is_allowed(server, move):

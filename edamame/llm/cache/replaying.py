@@ -147,7 +147,11 @@ class _CachedSession(Session):
         self._live.add(speaker.source)
         self._sending += 1
         try:
-            reply = await super()._fetch(speaker, bill, shape)
+            try:
+                reply = await super()._fetch(speaker, bill, shape)
+            finally:
+                # What slips in after the race or the timeout would not do so a second time.
+                await anyio.lowlevel.checkpoint_if_cancelled()
         except Fault as fault:
             if fault.kind != "lasting":  # a bad key or a spent budget is the user's to mend
                 failure = Failure(fault.kind, str(fault), fault.wait, fault.reply)
