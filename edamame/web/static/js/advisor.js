@@ -154,7 +154,7 @@ function advisorTable(edit) {
       draw();
     };
     // Until the answer for the present marks is in, the figures are another board's.
-    const figures = stale ? "…" : `about ${clue.expected_hits.toFixed(1)} cards${advice.risk_known ? ` · assassin ${percent(clue.assassin_chance)}` : ""}`;
+    const figures = stale ? "…" : `${clue.expected_hits.toFixed(1)} cards${advice.risk_known ? ` · assassin ${percent(clue.assassin_chance)}` : ""}`;
     const role = ROLES[clue.danger_role];
     return h("li", { "data-key": clue.clue },
       h("button.suggestion", { "aria-pressed": open, onclick: choose },

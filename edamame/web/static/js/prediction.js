@@ -12,11 +12,11 @@ export function predictionView(test, chip) {
   const [likeliest] = test.turns;
   const words = likeliest.words.join(", then ");
   const fatal = test.assassin_chance ?? Number(likeliest.fatal);
-  const risk = fatal < test.least_chance ? `under ${percent(test.least_chance)}` : percent(fatal);
+  const risk = fatal ? `about ${Math.round(fatal * 100)}%` : `under ${percent(test.least_chance)}`;
   const outcome = likeliest.fatal ? " That is the assassin." : "";
   const summary = {
     exact: `Your teammate will take ${words}.${outcome}`,
-    sampled: `Assassin risk ${risk}. Likeliest: ${words} (${share(likeliest.chance)}), but its side of the key may sway it.`,
+    sampled: `Assassin risk ${risk}. Likeliest: ${words} (${share(likeliest.chance)}), but your partner's side of the key may sway it.`,
     trial: `Asked once, the model took ${words}.${outcome}`,
   }[test.basis];
   const figures = () => h(".figures",
