@@ -14,7 +14,7 @@ _IN_WHEEL = Path(__file__).with_name("submission")
 # Only commands read people's files, and that takes a library which the entry lacks.
 _LEFT_OUT = ("edamame/files/text.py",)
 _ABSOLUTE_IMPORT = re.compile(rf"^( *from )(?=(?:{'|'.join(PACKAGES)})[. ])", re.MULTILINE)
-_PLAIN_IMPORT = re.compile(rf"^ *import (?:{'|'.join(PACKAGES)})\b", re.MULTILINE)
+_PLAIN_IMPORT = re.compile(rf"^ *import (?:.*, )?(?:{'|'.join(PACKAGES)})\b", re.MULTILINE)
 
 
 def entry_files() -> dict[str, bytes]:

@@ -91,9 +91,14 @@ def test_it_plays_from_its_zip_without_the_project(entry, tmp_path):
     assert done.stdout.split() == [b"True", b"lexicon"], done.stderr
 
 
-def test_an_import_that_cannot_be_made_relative_stops_the_pack():
+@pytest.mark.parametrize("modules", ["fallback.text", "os, edamame"])
+def test_an_import_that_cannot_be_made_relative_stops_the_pack(modules, tmp_path, monkeypatch):
+    for name in ("README.md", "requirements.txt", "LICENSE"):
+        (tmp_path / name).touch()
+    (tmp_path / "x.py").write_text(f"def f():\n    import {modules}\n")
+    monkeypatch.setattr(sources, "_IN_WHEEL", tmp_path)
     with pytest.raises(RuntimeError, match=r"x\.py cannot be packed"):
-        list(sources._imported("def f():\n    import fallback.text", ["edamame"], "x.py"))
+        sources.entry_files()
 
 
 def test_the_entry_the_doctor_and_the_project_agree_on_versions(entry):
