@@ -1,4 +1,4 @@
-"""Convert a small Llama-style chat model to the GGUF file that llama-server reads.
+"""Convert a SmolLM2 or SmolLM3 chat model to the GGUF file that llama-server reads.
 
 pip install gguf huggingface_hub ml_dtypes safetensors
 python tests/entry/make_gguf.py smollm2.gguf
@@ -15,6 +15,14 @@ from huggingface_hub import snapshot_download
 from safetensors import safe_open
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+# By architecture, llama.cpp's name for the way that text is split before it becomes tokens.
+SPLITTERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
+# Both take this plain form of chat, which Ollama recognises too.
+CHATML = (
+    "{% for message in messages %}{{'<|im_start|>' + message['role'] + '\\n' + message['content']"
+    " + '<|im_end|>' + '\\n'}}{% endfor %}"
+    "{% if add_generation_prompt %}{{ '<|im_start|>assistant\\n' }}{% endif %}"
+)
 
 
 def write_sizes(writer, config):
@@ -32,18 +40,19 @@ def write_sizes(writer, config):
     writer.add_eos_token_id(config["eos_token_id"])
 
 
-def write_tokenizer(writer, tokenizer, chat_template):
+def write_tokenizer(writer, tokenizer, splitter):
     vocabulary, merges = tokenizer["model"]["vocab"], tokenizer["model"]["merges"]
+    special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    vocabulary = {**vocabulary, **special}
     tokens = sorted(vocabulary, key=vocabulary.get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
     kinds = gguf.TokenType
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(splitter)
     writer.add_token_list(tokens)
     writer.add_token_types([kinds.CONTROL if t in special else kinds.NORMAL for t in tokens])
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in merges])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(chat_template)
+    writer.add_chat_template(CHATML)
 
 
 def interleave_halves(rows, heads):
@@ -68,18 +77,19 @@ def write_tensors(writer, tensors, config, bits):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("out", type=Path)
-    parser.add_argument("--model", default=MODEL, help="a SmolLM2 model's name on Hugging Face")
+    parser.add_argument("--model", default=MODEL, help="the model's name on Hugging Face")
     parser.add_argument("--bits", type=int, choices=[4, 8], default=8, help="for each weight")
     arguments = parser.parse_args()
-    wanted = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
+    wanted = ["config.json", "tokenizer.json", "model*.safetensors"]
     folder = Path(snapshot_download(arguments.model, allow_patterns=wanted))
-    config, tokenizer, chat = (json.loads((folder / name).read_bytes()) for name in wanted[:3])
+    config, tokenizer = (json.loads((folder / name).read_bytes()) for name in wanted[:2])
 
-    writer = gguf.GGUFWriter(arguments.out, "llama", use_temp_file=True)
+    writer = gguf.GGUFWriter(arguments.out, config["model_type"], use_temp_file=True)
     write_sizes(writer, config)
-    write_tokenizer(writer, tokenizer, chat["chat_template"])
-    with safe_open(folder / wanted[3], "numpy") as tensors:
-        write_tensors(writer, tensors, config, arguments.bits)
+    write_tokenizer(writer, tokenizer, SPLITTERS[config["model_type"]])
+    for part in sorted(folder.glob(wanted[2])):
+        with safe_open(part, "numpy") as tensors:
+            write_tensors(writer, tensors, config, arguments.bits)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
