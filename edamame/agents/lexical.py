@@ -59,7 +59,7 @@ class LexicalPlayer:
         board, tuning = board_of(view.key), self.tuning
         score = (len(board.own), len(board.opponent), view.history, view.timer, tuning)
         stakes = stakes_for(view.mode, *score)
-        if view.track_unknown:
+        if view.track_unknown and board.own:
             stakes = either_track(stakes, stakes_for("two-team", *score), tuning.two_team_share)
         position = Position(board, stakes, SearchOptions(tuning=tuning), self._lexicon)
         if view.timer is not None and len(board.own) <= MOST_CARDS:
