@@ -3,7 +3,14 @@ from collections import Counter
 
 import pytest
 
-from edamame.stats import clustered_share, is_settled, mean, paired_difference, percentile, proportion
+from edamame.stats import (
+    clustered_share,
+    is_settled,
+    mean,
+    paired_difference,
+    percentile,
+    proportion,
+)
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ class _Run:
                     break
         summary = self._scoreboard.summary(self._budget.prices, self._why_stopped())
         spent = self._meter.spend
-        if spent.tokens > self._paid.tokens:  # on games that were cut short
+        if summary["stopped"] and spent.tokens > self._paid.tokens:  # on games cut short
             summary["wasted"] = {n: a - b for n, a, b in zip(Spend._fields, spent, self._paid)}
         return {**summary, "missing_replies": self._missing_replies()} if self._missing else summary
 

@@ -49,5 +49,11 @@ def test_an_interval_is_drawn_to_scale_about_the_reference():
     assert [(x - zero) / (high - zero) for x in (low, dot)] == pytest.approx([-3, -2], abs=0.01)
 
 
+def test_an_axis_of_shares_stays_between_none_and_all():
+    rows = {"a": Interval(1, 0.9, 1), "b": Interval(0.1, 0, 0.2)}
+    texts = list(ElementTree.fromstring(interval_chart("t", rows, Axis("x", ".0%"))).itertext())
+    assert texts[:6] == ["0%", "20%", "40%", "60%", "80%", "100%"]
+
+
 def test_durations_take_the_unit_that_suits_them():
     assert [duration(s) for s in (0, 0.0123, 0.9999, 60)] == ["<1 ms", "12.3 ms", "1 s", "60 s"]

@@ -1,5 +1,6 @@
 import io
 import json
+import random
 import re
 from dataclasses import replace
 from html import unescape
@@ -10,6 +11,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from edamame.arena.erratic import Habits
 from edamame.arena.lineup import Fixture
 from edamame.arena.report import page, paper
 from edamame.arena.report.outline import tournament_outline
@@ -17,8 +19,9 @@ from edamame.arena.report.tables import Table
 from edamame.arena.results import Played
 from edamame.arena.summary import Scoreboard
 from edamame.engine.match import Match
-from edamame.engine.players import ViewPlayer
+from edamame.engine.players import ViewPlayer, job_of
 from edamame.game.classic import ClassicGame
+from edamame.game.duet import DuetGame
 from edamame.trace import Attempt, Decision, Pick, Proposal, Ranking, Trace, Usage
 from tests.arena.lineups import keyless
 from tests.cli.command import edamame
@@ -64,6 +67,15 @@ def test_the_page_tells_why_a_game_was_lost(lost):
     assert f"near tie {ASSASSIN} over {OURS}" in text
     assert f"The guesser (Bo) put it at 41%, and nearly chose {OURS}." in text
     assert "Al Red codemaster" in text and "wordllama 1" in text and "lexicon" not in text
+
+
+def test_a_lost_duet_shows_both_sides_of_the_key(lost):
+    game, dice = DuetGame.deal(0), random.Random(0)
+    players = {seat: Habits(0.3).player("Al", job_of(seat), dice) for seat in game.seats}
+    played = Played(Fixture(0, 0, "A"), Match(game, players, seed=0).run())
+    html = page_of((keyless("duet").setup(), played, lost[2]))
+    assert html.count('class="board"') == html.count(' fatal"') == 2
+    assert html.count("<details><summary><b>Seed 0") == 1
 
 
 def test_a_long_page_says_where_it_starts_to_abridge(lost, monkeypatch):

@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+from unittest import mock
 
 import pytest
 
@@ -15,7 +16,9 @@ FIELD = ["offline", "sharp=erratic:accuracy=0.9"]
 
 
 def rehearse(*arguments, code=0):
-    return edamame("rehearse", "--jobs", 1, *arguments, code=code)
+    """In this process unless --jobs is given, since workers are slow to start."""
+    with mock.patch("edamame.cli.arena_run._cores", return_value=0):
+        return edamame("rehearse", *arguments, code=code)
 
 
 def summary_of(outcome):
@@ -66,7 +69,8 @@ def test_a_killed_run_resumes_to_the_same_standings(played, tmp_path):
     duels = folder / "two-team.jsonl"
     duels.write_bytes(duels.read_bytes()[:-50])
     assert "rest on the 1 board" in edamame("report", folder).out
-    assert summary_of(rehearse(*FIELD, "--games", 2, "--out", folder, "--json")) == played[1]
+    resumed = rehearse(*FIELD, "--games", 2, "--out", folder, "--json", "--jobs", 1)
+    assert summary_of(resumed) == played[1]
 
 
 def test_two_rehearsals_never_mix(played, tmp_path):
@@ -80,8 +84,10 @@ def test_two_rehearsals_never_mix(played, tmp_path):
     assert "lacks single-team.jsonl" in edamame("report", tmp_path, code=2).err
 
 
-def test_a_framework_class_that_crashes_is_charged_with_it():
-    summary = summary_of(rehearse("offline", CLASSES, "--games", 1, "--json"))
+def test_a_framework_class_that_crashes_is_charged_with_it(tmp_path):
+    page = tmp_path / "report.html"
+    summary = summary_of(rehearse("offline", CLASSES, "--games", 1, "--json", "--html", page))
+    assert page.read_text("utf-8").count('<p class="foul">') == 4
     fouls = {entry["name"]: entry["disqualifications"] for entry in summary["standings"]}
     assert list(fouls.items()) == [("offline", 0), ("agents", 4)]
 

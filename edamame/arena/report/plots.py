@@ -111,7 +111,7 @@ def interval_chart(
     """A dot and a bar for each row's estimate and interval, and a line at the `reference`."""
     ends = [end for row in rows.values() for end in row]
     ends += [] if reference is None else [reference]
-    margin = (max(ends) - min(ends)) / 50 or 0.5
+    margin = 0 if max(ends) > min(ends) else 0.5
     step = _step(max(ends) - min(ends) + 2 * margin)
     first, last = math.floor((min(ends) - margin) / step), math.ceil((max(ends) + margin) / step)
     scale, bottom = _scale((last - first) * step, 30, _WIDTH - 30), 16 + 44 * len(rows)

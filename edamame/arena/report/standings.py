@@ -85,18 +85,15 @@ def _overall(entries: Sequence[_Entry]) -> Table:
 
 def _single_team(entries: Sequence[_Entry]) -> Table:
     rows = [
-        [
-            name,
-            *(_text(track[figure]) for figure in ("score", "own_pair", "mixed_pairs")),
-            _text(track["loss_rate"], ".0%"),
-        ]
+        [name, _text(track["score"]), _text(track["mixed_pairs"]), _text(track["loss_rate"], ".0%")]
         for name, track in _ranked(entries, "single-team")
     ]
     note = (
         "The score is clues given, or 25 for a loss: lower is better. It covers both of an "
-        "entry's seats with every partner. 95% intervals in brackets."
+        "entry's seats with every partner; With others leaves out its own pair. 95% intervals in "
+        "brackets."
     )
-    columns = ["Entry", "Mean score", "Its own pair", "With others", "Lost"]
+    columns = ["Entry", "Mean score", "With others", "Lost"]
     return _with_knockout(Table(MODES["single-team"], columns, rows, note), entries, "single-team")
 
 
