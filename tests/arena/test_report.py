@@ -65,7 +65,7 @@ def test_the_page_tells_why_a_game_was_lost(lost):
     assert f"literal listener: {OURS}, {ASSASSIN}" in text
     assert f"ranking {ASSASSIN} 41%; it would leave {OURS} 40%" in text
     assert f"near tie {ASSASSIN} over {OURS}" in text
-    assert f"The guesser (Bo) put it at 41%, and nearly chose {OURS}." in text
+    assert f"The guesser (Bo) put {ASSASSIN} at 41%, and nearly chose {OURS}." in text
     assert "Al Red codemaster" in text and "wordllama 1" in text and "lexicon" not in text
 
 
