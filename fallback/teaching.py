@@ -79,7 +79,6 @@ class _Rows:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._phrases = {word.replace(" ", ""): word for word in vocabulary.words if " " in word}
         self._rare = vocabulary.rare_words()
         self.new: dict[str, int] = {}
         self.borrowed: dict[int, list[int]] = {}
@@ -111,9 +110,7 @@ class _Rows:
         return self._existing(word.removesuffix("s")) or [self._create(word)]
 
     def _existing(self, word: str) -> list[int]:
-        joined = word.replace(" ", "")
-        spellings = dict.fromkeys((word, joined, self._phrases.get(joined, word)))
-        rows = (*map(self._vocabulary.row, spellings), self.new.get(joined))
+        rows = (*self._vocabulary.own_rows(word), self.new.get(word.replace(" ", "")))
         return [row for row in rows if row is not None]
 
     def _create(self, word: str) -> int:

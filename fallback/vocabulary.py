@@ -49,6 +49,7 @@ class Vocabulary:
         unrated = np.full(len(self.words), _UNRATED_ROW, np.float16)
         self.familiarity = arrays.get("familiarity", unrated)
         self._rows = {word: row for row, word in enumerate(self.words)}
+        self._phrases = {word.replace(" ", ""): word for word in self.words if " " in word}
         # Rare words are seldom asked for, so scanning them beats the memory of an index.
         self._rare_words = b"\n" + arrays["rare_words"].tobytes() + b"\n"
         self._rare_rows = arrays["rare_rows"]
@@ -57,6 +58,12 @@ class Vocabulary:
     def row(self, word: str) -> int | None:
         """The row of a word that has one of its own, spelled as the lexicon spells it."""
         return self._rows.get(word)
+
+    def own_rows(self, word: str) -> list[int]:
+        """The rows of a word as it stands, run together and spaced out: STARWARS, STAR WARS."""
+        joined = word.replace(" ", "")
+        spellings = dict.fromkeys((word, joined, self._phrases.get(joined, word)))
+        return [self._rows[found] for found in spellings if found in self._rows]
 
     def rare_words(self) -> dict[str, list[int]]:
         """The rows that each rare word borrows."""
@@ -77,7 +84,8 @@ class Vocabulary:
         if not parts:
             return Entry((), 0.0)
         spellings = dict.fromkeys((word, word.replace(" ", ""), word.removeprefix("the ")))
-        rows = next(filter(None, map(self._look_up, spellings)), ())
+        own = tuple(self.own_rows(word)[:1])
+        rows = own or next(filter(None, map(self._look_up, spellings)), ())
         if rows:
             return Entry(rows, self.familiarity.item(rows[0]) if len(rows) == 1 else BORROWED)
         if len(parts) == 1:
@@ -103,9 +111,6 @@ class Vocabulary:
     def _guess(self, word: str) -> tuple[int, ...]:
         """Read an unknown word as two words run together, a typo, or its longest known piece."""
         cuts = range(3, len(word) - 2)
-        for cut in cuts:
-            if (phrase := f"{word[:cut]} {word[cut:]}") in self._rows:
-                return (self._rows[phrase],)
         halves = [
             (self._rows[word[:cut]], self._rows[word[cut:]])
             for cut in cuts
