@@ -140,7 +140,12 @@ class Position:
         # When it cannot, its links count only as far as we know it.
         own = enumerate(self.board.own)
         guessed = {card: word for card, word in own if not lexicon.knows(word)}
-        must_try = options.targets or options.far_fetched or len(guessed) == len(board.own)
+        # With only such cards left, the safest clue would point at a wrong card, and so mislead.
+        # The spelling then chooses the clue, for one card, but its figures stay hedged.
+        self._blind = len(guessed) == len(board.own)
+        if self._blind:
+            self._highest = self._lowest
+        must_try = options.targets or options.far_fetched or self._blind
         self._guessed = [
             (card, knowledge(word, lexicon, tuning) if must_try else 0.0)
             for card, word in guessed.items()
@@ -153,7 +158,7 @@ class Position:
 
     def promise(self, fused: Reals) -> Reals:
         """A quick value for each clue: one reading, and own cards found strongest first."""
-        logits = self._hedged(fused * np.float32(self._sharpness))
+        logits = self._hedged(fused * np.float32(self._sharpness), self._blind)
         most, misleading = self._pointing(logits)
         promise = np.full(len(most), -_LAST_IN_LINE, np.float32)
         # Most clues point at a wrong card first, and are valued only if hardly any other is left.
@@ -177,7 +182,9 @@ class Position:
 
     def ranked(self, clues: Sequence[str], evidence: Evidence) -> Iterator[Suggestion]:
         """Each clue at its best number, best first; the earlier clue wins a tie."""
-        pulls, (values, hits, assassin), misleading = self._outlook(evidence)
+        pulls, (values, hits, assassin), misleading = self._outlook(evidence, self._blind)
+        if self._blind:
+            _, hits, assassin = self._outlook(evidence)[1]
         for column in np.lexsort((-values.max(axis=0), misleading)):
             best = int(values[:, column].argmax())
             yield Suggestion(
@@ -205,21 +212,23 @@ class Position:
         numbers = np.arange(1, len(values) + 1)[:, None]
         return np.where((self._lowest <= numbers) & (numbers <= most), values, -np.inf)
 
-    def _outlook(self, evidence: Evidence) -> tuple[Reals, Outlook, NDArray[np.bool_]]:
+    def _outlook(
+        self, evidence: Evidence, by_spelling: bool = False
+    ) -> tuple[Reals, Outlook, NDArray[np.bool_]]:
         logits = np.stack([evidence.logits(p.weights) for p in self._partners], axis=1)
-        logits = self._hedged(logits)
+        logits = self._hedged(logits, by_spelling)
         most, misleading = self._pointing(logits[:, 0])
         pulls = _pulls(logits)
         found = outlook(pulls, self._shares, self.board, self._stakes, int(most.max(initial=1)))
         return pulls, found._replace(value=self._allowed(found.value, most)), misleading
 
-    def _hedged(self, logits: Reals) -> Reals:
+    def _hedged(self, logits: Reals, by_spelling: bool = False) -> Reals:
         """Changed in place, for the cards whose meaning the lexicon can only guess."""
         if self._unknown or self._guessed:
             average, unmeant = logits.mean(axis=0), logits[len(self.board.own) :].mean(axis=0)
             for card, margin in self._unknown:
                 logits[card] = np.maximum(logits[card], average) + margin
-            for card, share in self._guessed:
+            for card, share in () if by_spelling else self._guessed:
                 logits[card] = unmeant + share * (logits[card] - unmeant)
         return logits
 

@@ -144,6 +144,16 @@ def test_an_own_card_that_is_barely_known_waits_for_the_last():
     assert last.targets == ("WHALEZORB",) and last.expected_hits < 0.9
 
 
+@pytest.mark.parametrize("own", [["WHALEZORB"], ["XQZTV"], ["PURPLE XQZTV", "WHALEZORB"]])
+@pytest.mark.parametrize("asked_for", [False, True])
+def test_a_clue_for_a_barely_known_card_points_at_no_wrong_one(own, asked_for):
+    neutral = ["SOCK", "PIANO", "TRUCK", "COOKIE", "MOON", "HORSE"]
+    more = {"own": [*own, "APPLE"], "targets": own[:1]} if asked_for else {"own": own}
+    for found in suggest(**more, neutral=neutral, assassin=["TIGER"], limit=5):
+        assert found.number == 1
+        assert next(iter(listen(found.clue, [*own, *neutral, "TIGER"]))) in own
+
+
 @pytest.mark.parametrize(
     ("clue", "card", "reason"),
     [
