@@ -99,7 +99,7 @@ class Tuning:
     # Added to every pull, the middle card's being 1: a clue may have a reason that we cannot see.
     unseen_link: float = _tuned(0.3, 1e-3)
     # The link that says nothing either way, and so is that of a card that we do not know.
-    unknown_link: float = _tuned(2.5, 0, 15)
+    unknown_link: float = _tuned(1.4, 0, 15)
     # The share of a clue's cards that we cannot read if we do not know the clue at all.
     unknown_clue_loss: float = _tuned(0.7, 0, 1)
     # The familiarity from which a word counts as fully known.
@@ -108,6 +108,8 @@ class Tuning:
     clear_link: float = _tuned(3.8, 0.01)
     # Each logit of link to a clue for "none of ours" takes this many off a card's odds.
     warning_sharpness: float = _tuned(1.5, 0.01, 10)
+    # A model's guess with this link to such a clue is dropped.
+    warned_link: float = _tuned(2.5, 0, 15)
 
     # -- When to guess on, and what an earlier clue still points at
     # The confidence needed for each further guess when a clue's number is of no use.

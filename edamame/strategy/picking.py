@@ -29,7 +29,7 @@ def plan_turn(
     beliefs = Beliefs(view.groups, hints, known, tuning)
     if view.none_of_ours and view.clue:
         # A model that took the warning for a clue must not lead us to its card.
-        stated = [pick for pick in stated if hints[0].links[pick.word] < tuning.unknown_link]
+        stated = [pick for pick in stated if hints[0].links[pick.word] < tuning.warned_link]
     advice = None
     if stated:
         advice = Advice(view, stated, hints, 1 - beliefs.codemaster()["erratic"], tuning)

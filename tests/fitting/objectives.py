@@ -102,7 +102,7 @@ OBJECTIVES = {
         True,
         (
             *(("codemaster_sharpness", place) for place in (1, 2)),
-            *("unseen_link", "big_number_odds", "clues_per_card_left"),
+            *("unseen_link", "unknown_link", "big_number_odds", "clues_per_card_left"),
         ),
     ),
     "partner": Objective(
