@@ -51,7 +51,7 @@ class Workers(Generic[_Task, _Result]):
         self._work = work
         self._jobs = jobs
         self._on_death = on_death
-        self._pool: ProcessPool | None = None
+        self._pools: dict[int, ProcessPool] = {}
         self._cleanup = ExitStack()
         self._running: dict[Future[_Result], _Assigned] = {}
 
@@ -70,43 +70,53 @@ class Workers(Generic[_Task, _Result]):
     def next_result(self) -> tuple[_Task, _Result]:
         """Wait for any task to finish. What the task raised is raised here."""
         while True:
-            # The timeout lets Ctrl-C through on Windows.
-            for future in wait(self._running, 0.5, FIRST_COMPLETED).done:
-                slot, task, is_second_try = self._running.pop(future)
+            # The timeout lets Ctrl-C through on Windows, and lets us see a pool that gave up.
+            wait(self._running, 0.5, FIRST_COMPLETED)
+            for future, (slot, task, is_second_try) in list(self._running.items()):
+                if not future.done() and self._pools[slot].active:
+                    continue
+                del self._running[future]
+                cause = "unknown"
                 try:
-                    return task, future.result()
+                    if future.done():
+                        return task, future.result()
                 except (ProcessExpired, BrokenExecutor) as death:
-                    if is_second_try:
-                        cause = getattr(death, "exitcode", "unknown")
-                        raise InputError(
-                            f"A worker died twice on {task}, with exit code {cause}."
-                        ) from None
+                    cause = getattr(death, "exitcode", cause)
+                if is_second_try:
+                    raise InputError(f"A worker died twice on {task}, with exit code {cause}.")
+                self._pools[slot].stop()  # the dead worker may have held its locks
                 self._on_death(slot, task)
                 self._assign(_Assigned(slot, task, is_second_try=True))
 
     def close(self) -> None:
+        for pool in self._pools.values():
+            pool.stop()
+        while self._pools:
+            self._pools.popitem()[1].join()
         self._cleanup.close()
-        self._pool = None
 
     def _assign(self, assigned: _Assigned) -> None:
         future: Future[_Result] = Future()
         if self._jobs:
-            future = self._open_pool().schedule(_call, [assigned.slot, assigned.task])
+            pool = self._open_pool(assigned.slot)
+            with suppress(RuntimeError):  # it gave up this instant, which `next_result` will see
+                future = pool.schedule(_call, [assigned.slot, assigned.task])
         else:
             future.set_result(self._work(assigned.slot, assigned.task))
         self._running[future] = assigned
 
-    def _open_pool(self) -> ProcessPool:
-        """A pool replaces a busy worker itself, but gives up if one dies while none has a task."""
-        if self._pool is None or not self._pool.active:
-            self.close()
+    def _open_pool(self, slot: int) -> ProcessPool:
+        """One for each slot: a shared pool loses a task whose worker dies as it takes it."""
+        if not self._pools:
             self._cleanup.enter_context(_one_thread_each())
-            self._pool = ProcessPool(self._jobs, 0, _prepare, [self._work], SPAWN)
-            self._cleanup.callback(self._pool.join)
-            self._cleanup.callback(self._pool.stop)
+        if slot in self._pools and not self._pools[slot].active:
+            self._pools[slot].stop()
+            self._pools.pop(slot).join()
+        if slot not in self._pools:
+            self._pools[slot] = ProcessPool(1, 0, _prepare, [self._work], SPAWN)
             with _deaf_to_interrupts():
-                _ = self._pool.active  # asking starts the workers
-        return self._pool
+                _ = self._pools[slot].active  # asking starts the worker
+        return self._pools[slot]
 
 
 @contextmanager

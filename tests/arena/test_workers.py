@@ -32,6 +32,22 @@ def test_a_task_whose_worker_dies_goes_to_another(tmp_path):
     assert workers_of(psutil.Process()) == []
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_task_for_a_worker_that_dies_before_taking_it_goes_to_another(tmp_path, jobs):
+    deaths, tasks = [], (2, 4)[:jobs]
+    work = partial(die_on_odd_tasks, tmp_path, 1)
+    with closing(Workers(work, jobs, lambda slot, task: deaths.append(task))) as workers:
+        workers.submit(0)
+        workers.next_result()
+        [worker] = workers_of(psutil.Process())
+        worker.suspend()
+        for task in tasks:
+            workers.submit(task)
+        worker.kill()
+        assert dict(workers.next_result() for _ in tasks) == {task: task**2 for task in tasks}
+    assert deaths == [2] and workers_of(psutil.Process()) == []
+
+
 def test_a_task_that_kills_two_workers_ends_the_run(tmp_path):
     with closing(Workers(partial(die_on_odd_tasks, tmp_path, 2), 1, print)) as workers:
         workers.submit(1)
