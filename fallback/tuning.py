@@ -37,6 +37,10 @@ class Tuning:
     least_link: float = _tuned(3.9, -100)
     # What full doubt adds to that.
     doubt_link: float = _tuned(0.8)
+    # What is taken off it when the best clue is for one card although this many are left. Names
+    # have fewer clear links than nouns do, and a board of them would be played card by card.
+    sparse_leeway: float = _tuned(0.7)
+    sparse_cards: int = _tuned(4, 2)
     # A card that the lexicon does not know could mean anything, so it counts as this many logits
     # likelier than the board's average card, whatever the clue.
     unknown_assassin: float = _tuned(3.0)

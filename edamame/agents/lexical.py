@@ -88,7 +88,12 @@ class LexicalPlayer:
             far_fetched=last,
             tuning=self.tuning,
         )
-        return search(board_of(view.key), stakes, options, self._lexicon)
+        board, tuning = board_of(view.key), self.tuning
+        found = search(board, stakes, options, self._lexicon)
+        if found[0].number == 1 and len(board.own) >= tuning.sparse_cards:
+            lenient = replace(tuning, least_link=tuning.least_link - tuning.sparse_leeway)
+            return search(board, stakes, replace(options, tuning=lenient), self._lexicon)
+        return found
 
     def best_clue(self, view: ClueView, max_number: int | None = None) -> Attempt:
         best = self.clues(view, self.stakes(view), 1, max_number)[0]

@@ -1,8 +1,10 @@
 from edamame.agents import CodemasterAgent
 from edamame.agents.lexical import LexicalPlayer
 from edamame.game import framework
+from edamame.game.classic import ClassicGame
 from edamame.game.views import ClueView, PastTurn, Timer
 from edamame.settings import Settings
+from fallback.tuning import TUNED, Tuning
 
 KEY = {"PIANO": "own", "TORNADO": "own", "TIGER": "assassin", "RIVER": "neutral", "SOCK": "neutral"}
 
@@ -65,3 +67,19 @@ def test_reds_first_clue_is_chosen_for_both_tracks():
     assert cost_of_the_assassin("auto", "Red", history) == cost_of_the_assassin(
         "single-team", "Red", history
     )
+
+
+def test_a_weaker_link_counts_only_where_many_cards_would_go_one_by_one():
+    strict = CodemasterAgent(Settings(tuning=Tuning(least_link=4.6, sparse_leeway=0)))
+    lenient = CodemasterAgent(Settings(tuning=Tuning(least_link=4.6, sparse_leeway=1.5)))
+    raised = 0
+    for seed in range(24):
+        key = dict(ClassicGame.deal(seed).clue_view().key)
+        own = 3 + seed % 2
+        for card in [card for card in key if key[card] == "own"][own:]:
+            del key[card]
+        before, after = (a.give_clue(ClueView("single-team", key)) for a in (strict, lenient))
+        if before.number > 1 or own < TUNED.sparse_cards:
+            assert (after.clue, after.number) == (before.clue, before.number)
+        raised += after.number > before.number
+    assert raised

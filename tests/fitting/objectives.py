@@ -112,7 +112,7 @@ OBJECTIVES = {
         solo,
         "clues saved a game",
         False,
-        ("least_link", "doubt_link", "clues_per_card", "hard_card_share"),
+        ("least_link", "sparse_leeway", "doubt_link", "clues_per_card", "hard_card_share"),
     ),
     "duet": Objective(
         duet,
