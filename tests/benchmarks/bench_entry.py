@@ -79,6 +79,6 @@ def first_turn(label, settings, target):
 
 def main() -> None:
     gate()
-    first_turn("keyless", Settings(), "; target 2 s")
+    first_turn("keyless", Settings(), "; target 1 s")
     with StandInServer() as server:
         first_turn("panel, on the stand-in", Settings(policy="panel", base_url=server.url), "")
