@@ -60,6 +60,8 @@ def try_clue(table: Table, tried: Clue) -> dict[str, Any]:
         clued = game.give_clue(clue, tried.number, none_of_ours=tried.none_of_ours)
         prediction = predict(clued, plan, repeatable=not wants_models(teammate.settings))
     notes.append(wording.notice(traces[-1]))
+    if prediction.basis == "trial" and traces[-1].fallback:
+        prediction = prediction.unanswered()
     return {
         "clue": clue.upper(),
         "check": verdict,

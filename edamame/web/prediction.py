@@ -23,7 +23,7 @@ SAMPLES = 120
 _SHOWN_TURNS = 3
 
 Plan = Callable[[GuessView], Trace]
-Basis = Literal["exact", "sampled", "trial"]
+Basis = Literal["exact", "sampled", "trial", "unanswered"]
 
 _CAVEATS = {
     "exact": "Your teammate has played the turn through, earlier clues and any extra guess "
@@ -32,6 +32,8 @@ _CAVEATS = {
     "played the whole turn on {samples} sides that fit what you know.",
     "trial": "This was one real request, and it is on the bill. A model may answer differently "
     "when the clue is given, so no risk can be stated.",
+    "unanswered": "These guesses are not a model's. One may answer when the clue is given, and "
+    "guess otherwise, so no risk can be stated.",
 }
 _MADE_UP_SIDE = " Its side of the key is hidden from you, so it was shown one that might be."
 
@@ -52,11 +54,15 @@ class Prediction:
         """What never happened in n tries is rarer than 3 in n, nineteen times out of twenty."""
         return 3 / SAMPLES if self.basis == "sampled" else 0.0
 
+    def unanswered(self) -> Prediction:
+        """A trial in which the lexicon stood in for the models."""
+        return replace(self, basis="unanswered", caveat=_CAVEATS["unanswered"])
+
     def to_json(self) -> dict[str, Any]:
         def hits(turn: tuple[Guess, ...]) -> int:
             return sum(self.clued.is_hit(guess.kind) for guess in turn)
 
-        total = sum(self.turns.values())
+        total, foreseen = sum(self.turns.values()), self.basis in ("exact", "sampled")
         taken = Counter(guess.word for turn in self.turns.elements() for guess in turn)
         return {
             "basis": self.basis,
@@ -72,7 +78,7 @@ class Prediction:
                 for turn, count in self.turns.most_common(_SHOWN_TURNS)
             ],
             "expected_hits": self.chance(hits),
-            "assassin_chance": None if self.basis == "trial" else self.chance(_is_fatal),
+            "assassin_chance": self.chance(_is_fatal) if foreseen else None,
             "least_chance": self.least_chance,
         }
 

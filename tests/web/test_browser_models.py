@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from edamame.settings import Settings
-from tests.web.browsing import LAPTOP, button, resize, show
+from tests.web.browsing import LAPTOP, PHONE, button, resize, show
 from tests.web.serving import KEY
 
 
@@ -97,3 +97,17 @@ def test_a_fault_gives_the_next_step_and_goes_when_the_settings_change(page, key
     box(page, "Primary model").fill("another")
     button(page, "Save").click()
     expect(page.locator(".caption")).not_to_contain_text("Check the model's name")
+
+
+def try_a_clue(page, site):
+    resize(page, PHONE)
+    show(page, site, site.deal(seat="codemaster", table="solo"))
+    box(page, "Your clue").fill("ocean")
+    button(page, "Test it").click()
+
+
+def test_the_lexicons_guesses_are_not_passed_off_as_a_models(page, keyed_site, model):
+    model.always("no_credit")
+    try_a_clue(page, keyed_site)
+    expect(page.locator(".caption")).to_contain_text("No model answered. The lexicon took")
+    expect(page.locator(".figures")).to_contain_text("Not known")

@@ -18,6 +18,7 @@ export function predictionView(test, chip) {
     exact: `Your teammate will take ${words}.${outcome}`,
     sampled: `Assassin risk ${risk}. Likeliest: ${words} (${share(likeliest.chance)}), but your partner's side of the key may sway it.`,
     trial: `Asked once, the model took ${words}.${outcome}`,
+    unanswered: `No model answered. The lexicon took ${words}.${outcome}`,
   }[test.basis];
   const figures = () => h(".figures",
     h("p", h("b", sampled ? test.expected_hits.toFixed(1) : likeliest.hits), h("small", sampled ? "of your cards, on average" : "of your cards found")),
