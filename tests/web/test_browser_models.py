@@ -111,3 +111,13 @@ def test_the_lexicons_guesses_are_not_passed_off_as_a_models(page, keyed_site, m
     try_a_clue(page, keyed_site)
     expect(page.locator(".caption")).to_contain_text("No model answered. The lexicon took")
     expect(page.locator(".figures")).to_contain_text("Not known")
+
+
+def test_a_verdict_does_not_hide_a_fault(page, keyed_site, model):
+    resize(page, PHONE)
+    model.always("no_credit")
+    game = keyed_site.move(keyed_site.deal(seat="spectator", table="solo"), "advance")
+    show(page, keyed_site, game, paused=True)
+    expect(page.locator(".caption .verdict")).to_be_visible()
+    button(page, "Fault").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Add credit")

@@ -218,5 +218,5 @@ function news({ faults, notes, turns, outcome }) {
   const lines = faults.length ? faults : [...(opening ? notes : []), ...(!outcome && turns.at(-1)?.notices || [])];
   const [title, verdict] = faults.length ? ["Fault", "reject"] : ["Note", "shorten"];
   const line = () => h("p", h("span.stamp", { "data-verdict": verdict }, title), lines.join(" "));
-  return lines.length > 0 && { title, line, details: () => warnings(lines) };
+  return lines.length > 0 && { title, line, details: () => warnings(lines), tellsFaults: true };
 }

@@ -53,7 +53,7 @@ export class Table {
     patch(this.#headline, h("p", view.headline), clue?.clue &&
       h(".given", { "--letters": clue.clue.length }, h("span.clue", clue.clue), h("span.number", clueNumber(clue))));
     patch(this.#counters, scene.duet ? duetCounters(scene, view.position) : classicCounters(scene, view.position));
-    this.#drawCaption((trace && !view.marks && verdict(trace, attempt, view.secrets)) || view.news || { line: () => legend(scene, view) });
+    this.#drawCaption((trace && !view.marks && verdict(trace, attempt, view.secrets)) || view.news || { line: () => legend(scene, view) }, scene.faults);
     this.element.dataset.version = scene.version ?? "";
     this.#felt.dataset.phase = scene.phase;
     this.board.draw(scene.words.map((word) => {
@@ -67,8 +67,12 @@ export class Table {
     this.#drawLog(scene, view, attemptOf);
   }
 
-  #drawCaption({ title, line, details }) {
-    patch(this.#caption, h(".text", line()), details && button("More", () => dialog(title, h(".stack", details()))));
+  /** A fault that the line has no room for takes over its button, since the log may be out of sight. */
+  #drawCaption({ title = "Fault", line, details, tellsFaults }, faults = []) {
+    const untold = tellsFaults ? [] : faults;
+    const open = () => dialog(title, h(".stack", warnings(untold), details && details()));
+    patch(this.#caption, h(".text", line()), (details || untold.length > 0) &&
+      button(untold.length ? "Fault" : "More", open, { "data-key": "more", "data-fault": untold.length > 0 }));
   }
 
   #drawLog(scene, view, attemptOf) {
