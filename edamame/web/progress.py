@@ -55,6 +55,13 @@ class Progress:
         seconds = int(time.monotonic() - self._started)
         return {"seconds": seconds, "steps": sorted(set(self._waiting))}
 
+    def fault_lines(self) -> tuple[str, ...]:
+        """Models that failed alike, as those on one account do, share a line."""
+        alike: dict[str, list[str]] = {}
+        for model, told in sorted(self.faults.items()):
+            alike.setdefault(told, []).append(model)
+        return tuple(f"{' and '.join(models)}: {told}" for told, models in alike.items())
+
     async def _ask(self, model: Model, request: Request) -> Reply:
         step = f"{request.model} {_DOING.get(request.task, 'is looking for a clue')}"
         if self.skipped.is_set():
@@ -66,7 +73,7 @@ class Progress:
         except Abandoned:
             raise
         except Fault as fault:
-            self.faults[request.model] = f"{request.model}: {self._cards.sub('…', _told(fault))}"
+            self.faults[request.model] = self._cards.sub("…", _told(fault))
             fault.args = (self._cards.sub("…", str(fault)),)  # the log shows this part
             raise
         finally:

@@ -200,7 +200,7 @@ class Table:
     def _finish(self, progress: Progress) -> None:
         self._progress = None
         if progress.usage:
-            self._faults = (self.settings, tuple(progress.faults.values()))
+            self._faults = (self.settings, progress.fault_lines())
 
     def _open_actions(self, match: Match) -> tuple[tuple[Action, ...], str]:
         own, offer = Sight(match.record, self._state.setup.own_seats).actions, self._state.offer

@@ -121,3 +121,11 @@ def test_a_verdict_does_not_hide_a_fault(page, keyed_site, model):
     expect(page.locator(".caption .verdict")).to_be_visible()
     button(page, "Fault").click()
     expect(page.get_by_role("dialog")).to_contain_text("Add credit")
+
+
+def test_models_that_fail_alike_share_a_line(page, keyed_site, model):
+    model.always("no_credit")
+    show(page, keyed_site, keyed_site.deal(seat="guesser", table="solo"))
+    both = f"{Settings.primary_model} and {Settings.backup_model}: the account has no credit"
+    expect(page.locator(".fault")).to_contain_text(both)
+    expect(page.locator(".fault p")).to_have_count(1)
