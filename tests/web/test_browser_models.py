@@ -129,3 +129,13 @@ def test_models_that_fail_alike_share_a_line(page, keyed_site, model):
     both = f"{Settings.primary_model} and {Settings.backup_model}: the account has no credit"
     expect(page.locator(".fault")).to_contain_text(both)
     expect(page.locator(".fault p")).to_have_count(1)
+
+
+def test_the_time_waited_is_in_sight_on_a_phone(page, keyed_site, model):
+    model.always("hang")
+    try_a_clue(page, keyed_site)
+    button(page, "Skip the wait").wait_for()
+    assert page.locator(".say > .text").evaluate("e => e.scrollHeight <= e.clientHeight + 1")
+    expect(page.locator(".progress .seconds")).to_be_in_viewport(ratio=0.9)
+    button(page, "Skip the wait").click()
+    expect(page.locator(".caption")).to_contain_text("No model answered")

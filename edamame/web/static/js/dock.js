@@ -25,9 +25,9 @@ export function dockFor(game) {
 /** Who is being waited for, with a way out when a model is slow. */
 export function waiting({ id, thinking, headline }, note) {
   const steps = thinking?.steps.join(" · ");
-  const seconds = thinking?.seconds > 0 ? ` (${thinking.seconds} s)` : "";
+  const seconds = thinking?.seconds > 0 && h("span.seconds", `${thinking.seconds} s`);
   return [
-    say(h(".progress", h("span.beans", { "aria-hidden": true }, h("i"), h("i"), h("i")), h("p", (steps || headline) + seconds)), note),
+    say(h(".progress", h("span.beans", { "aria-hidden": true }, h("i"), h("i"), h("i")), h("p", steps || headline), seconds), note),
     steps && thinking.seconds >= SKIP_AFTER_SECONDS && button("Skip the wait", () => api("POST", `/games/${id}/skip`)),
   ];
 }
