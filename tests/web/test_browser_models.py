@@ -139,3 +139,20 @@ def test_the_time_waited_is_in_sight_on_a_phone(page, keyed_site, model):
     expect(page.locator(".progress .seconds")).to_be_in_viewport(ratio=0.9)
     button(page, "Skip the wait").click()
     expect(page.locator(".caption")).to_contain_text("No model answered")
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE])
+def test_an_error_in_the_dialog_scrolls_nothing_away_and_covers_no_focus(page, site, size):
+    resize(page, size)
+    page.goto(site.url)
+    page.get_by_role("button", name="Add a model").click()
+    address = box(page, "Server address")
+    address.fill("no address")
+    place = address.bounding_box()
+    address.press("Enter")
+    expect(page.locator("dialog .problem")).to_contain_text("must be an address")
+    assert address.bounding_box() == place
+    while not button(page, "Save").evaluate("save => save === document.activeElement"):
+        focused = page.locator(":focus").bounding_box()
+        assert focused["y"] + focused["height"] <= page.locator("dialog footer").bounding_box()["y"]
+        page.keyboard.press("Tab")

@@ -92,7 +92,12 @@ export function form(selector, submit, fields, buttons) {
   const problem = h("p.problem", { role: "alert" });
   const report = (message) => {
     redraw(problem, message);
-    problem.scrollIntoView({ block: "nearest" });
+    const box = problem.closest("dialog");
+    if (!box) return problem.scrollIntoView({ block: "nearest" });
+    // A dialog's footer is always in sight, but has just grown over the fields.
+    const footer = problem.parentElement;
+    box.style.setProperty("--footer", `${footer.offsetHeight}px`);
+    if (!footer.contains(document.activeElement)) document.activeElement.scrollIntoView({ block: "nearest" });
   };
   const act = once(submit, report);
   const onsubmit = (event) => {
