@@ -97,3 +97,17 @@ def test_two_tabs_lose_no_mark_and_a_new_board_has_none(page, site):
     button(page, "Clear it").click()
     lay_out(page, site, WORDS)
     expect(other.locator(".card[data-kind='Civilian']")).to_have_count(6)
+
+
+def test_the_marker_outlasts_an_edit_but_not_the_board(page, site):
+    lay_out(page, site, WORDS)
+    mark(page, "Ours", "WHALE")
+    mark(page, "Assassin")
+    for words, marker in (
+        (WORDS.replace("shrak", "shark"), "Assassin"),
+        ("ant, bee, cow", "Ours"),
+    ):
+        button(page, "Edit words").click()
+        page.get_by_label("The words on the board").fill(words)
+        button(page, "Lay out the board").click()
+        expect(page.get_by_role("radio", name=marker)).to_be_checked()

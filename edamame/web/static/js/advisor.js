@@ -30,14 +30,16 @@ export function advisorScreen({ signal }) {
   const root = h("div");
   let table = null;
   let editing = false;
+  let brush = null; // outlasts an edit of the words
   const showEntry = () => {
+    brush = table?.brush();
     table = null;
     editing = load().cards.length > 0;
     redraw(root, entry(showTable));
   };
   const showTable = () => {
     if (!load().cards.length) return showEntry();
-    table = advisorTable(showEntry);
+    table = advisorTable(showEntry, brush);
     redraw(root, table.element);
   };
   saved.watch(() => {
@@ -76,9 +78,9 @@ function entry(done) {
       h("li", "Cover the cards as they are guessed, and the list follows.")))));
 }
 
-function advisorTable(edit) {
+function advisorTable(edit, lastBrush) {
   let state = load();
-  let brush = state.cards.some((card) => card.role === "own") ? "cover" : "own";
+  let brush = state.cards.some((card) => card.role === "own") ? lastBrush ?? "cover" : "own";
   let advice = { clues: [], notes: [] };
   let stale = true;
   let chosen = null;
@@ -183,5 +185,5 @@ function advisorTable(edit) {
       board.element),
       h(".dock", field("Risk: cautious to bold", risk), field("Clue rules", rules))),
     h(".side", h("section.panel.log", h("h2", "Clues, best first"), h(".entries", results))));
-  return { element, update };
+  return { element, update, brush: () => brush };
 }
