@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from edamame.arena.run import RunOptions, run_tournament
 from edamame.game.pool import default_pool
 from tests.arena.lineups import keyless
-from tests.web.browsing import PHONE, WIDE_FONTS, button, resize, show
+from tests.web.browsing import LAPTOP, PHONE, WIDE_FONTS, button, resize, show
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LONG_WORDS = [f"{word} INTERCONTINENTAL" for word in default_pool() if len(word) < 6][:25]
@@ -103,3 +103,12 @@ def test_a_game_names_the_cards_that_the_lexicon_barely_knows(page, site):
     site.http.post("/api/wordlists?name=odd", content=words).raise_for_status()
     show(page, site, site.deal(seat="codemaster", table="solo", wordlist="odd"))
     expect(page.locator(".caption")).to_contain_text("ZBRODKOW")
+
+
+@pytest.mark.parametrize("content", [b"word\notter\nmaple", b"\x89PNG\x00\x00"])
+def test_what_a_file_gave_is_brought_into_sight(page, site, tmp_path, content):
+    resize(page, LAPTOP)
+    (tmp_path / "words.csv").write_bytes(content)
+    page.goto(f"{site.url}/#/words")
+    page.get_by_label("file").set_input_files(tmp_path / "words.csv")
+    expect(page.locator(".preview p")).to_be_in_viewport(ratio=0.9)

@@ -26,7 +26,10 @@ export function wordListsScreen() {
   const preview = latest(async () => typed() && send("/wordlists/preview", {}), showReading, (error) => {
     previewed.hidden = false;
     redraw(read, h("p.problem", error.message));
+    reveal();
   });
+  // Only for a file: the page must not move under someone who is typing.
+  const reveal = () => file.files[0] && document.activeElement !== words && previewed.scrollIntoView({ block: "nearest" });
 
   function send(path, query) {
     if (file.files[0] && words.value.trim()) throw new Error("Give the words in the box or in a file, not both.");
@@ -57,6 +60,7 @@ export function wordListsScreen() {
       h("p", h("strong", `${plural(count, "word")} read.`), leftOut.length > 0 && ` Left out: ${leftOut.join("; ")}.`),
       h("span.chips", reading.words.map((word) => chip(word)), count > reading.words.length && h("small", `and ${(count - reading.words.length).toLocaleString("en")} more`)),
     ]);
+    reveal();
   }
 
   function draw() {
