@@ -112,3 +112,12 @@ def test_what_a_file_gave_is_brought_into_sight(page, site, tmp_path, content):
     page.goto(f"{site.url}/#/words")
     page.get_by_label("file").set_input_files(tmp_path / "words.csv")
     expect(page.locator(".preview p")).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.parametrize(("source", "whose"), [("lexicon", "its own"), ("backup", "the model's")])
+def test_only_a_models_figures_are_called_a_models(page, site, source, whose):
+    page.goto(site.url)
+    notes = """async (trace) =>
+      (await import("/static/js/evidence.js")).guesserNotes(trace, () => null).textContent"""
+    picks = [{"word": "WHALE", "confidence": 0.4, "calibrated": False}]
+    assert f"by {whose}" in page.evaluate(notes, {"source": source, "picks": picks, "take": 1})

@@ -96,8 +96,9 @@ export function attemptList(trace, chosen, choose, kindOf) {
 /** What an AI guesser had in mind. */
 export function guesserNotes(trace, kindOf) {
   const picks = trace.picks.slice(0, Math.max(trace.take, SHOWN_GUESSES)).slice(0, 9);
+  const byModel = ["primary", "backup"].includes(trace.source) && !picks[0]?.calibrated;
   return picks.length > 0 && h(".detail",
-    h(".line", h("small", `How sure the guesser was, by ${picks[0].calibrated ? "its own estimate" : "the model's word"}`),
+    h(".line", h("small", `How sure the guesser was, by ${byModel ? "the model's word" : "its own estimate"}`),
       h("span.chips", picks.map((pick) => chip(pick.word, kindOf(pick.word), h("b", percent(pick.confidence)))))),
     trace.reasoning && h("blockquote", trace.reasoning));
 }
