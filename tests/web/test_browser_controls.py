@@ -158,3 +158,25 @@ def test_no_screen_scrolls_sideways_on_a_small_phone_with_wide_fonts(page, site)
     page.locator("#model").click()
     page.locator("details").evaluate_all("all => all.forEach(e => e.open = true)")
     assert not scrolls_sideways(page)
+
+
+def test_no_token_or_mark_lies_over_the_text_of_a_duet_card(page, site):
+    resize(page, LAPTOP)
+    game = site.move(site.deal(first="B"), "advance")
+    stored = site.stored_game(game)
+    game = site.move(game, "guess", word=stored.words[stored.keys["B"].index("Bystander")])
+    site.finish(game)
+    page.goto(f"{site.url}/#/replay/{game['id']}")
+    overlaid = """cards => cards.flatMap((card) => {
+      const boxes = (parts) =>
+        [...card.querySelectorAll(parts)].map((e) => e.getBoundingClientRect());
+      const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+      const covered = boxes(".token, .mark")
+        .some((a) => boxes(".name, .word").some((b) => meet(a, b)));
+      return covered ? [card.dataset.word] : [];
+    })"""
+    for part in (".mark", ".token"):
+        page.locator(f".card {part}").first.wait_for()
+        assert page.locator(".card").evaluate_all(overlaid) == []
+        button(page, "Next").click()
