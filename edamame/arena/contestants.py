@@ -6,7 +6,7 @@ import json
 import os
 import random
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -58,6 +58,17 @@ class PlayerParser:
     framework: Path | None = None
     rules: str | None = None
     cache: Cache | None = None
+    stock_file: Path | None = None  # the entry whose models and timeouts `stock` takes
+
+    def beside(self, texts: Iterable[str | None]) -> PlayerParser:
+        """A parser for which `stock` follows the first of these players that is an entry."""
+        kinds = (_kind_and_options(text)[0] for text in texts if text)
+        files = (
+            _settings_file(kind)
+            for kind in kinds
+            if kind.lower() not in _NAMES and not holds_key(kind)
+        )
+        return replace(self, stock_file=next(filter(None, files), None))
 
     def parse(self, text: str | None, job: Job, **more_options: str) -> Contestant:
         """With no text, the default policy."""
@@ -118,6 +129,8 @@ class PlayerParser:
         return Contestant(name, make, details, models)
 
     def _settings(self, kind: str | None, options: dict[str, str], entry: Path | None) -> Settings:
+        if kind == "stock" and "settings" not in options:
+            entry = self.stock_file
         file = entry
         if named := options.pop("settings", None):
             file = Path(named, FILE_NAME) if Path(named).is_dir() else Path(named)

@@ -63,7 +63,15 @@ class ResultsWriter:
             return
         results = Results([self.path], lambda _: None)
         before = results.header.model_copy(deep=True)
-        for old, new in zip(before.settings.teams, header.settings.teams):
+
+        def is_unwanted(played: Played) -> bool:
+            return played.on_fallback and played.fixture.seed in seeds
+
+        staying = (played.fixture for played in results.games() if not is_unwanted(played))
+        with_games = {team for game in staying for team in before.settings.seating(game).values()}
+        for place, (old, new) in enumerate(zip(before.settings.teams, header.settings.teams)):
+            if place not in with_games:  # it may be mended in any way, and no games will mix
+                old.details = new.details
             for job, seat in old.details.items():
                 # A forgotten key is the usual cause, and setting it makes no other experiment.
                 if seat.get("has_model") is False and new.details[job].get("has_model"):
@@ -72,7 +80,7 @@ class ResultsWriter:
 
         def lines(unwanted: bool) -> Iterator[bytes]:
             for played in results.games():
-                if (played.on_fallback and played.fixture.seed in seeds) == unwanted:
+                if is_unwanted(played) == unwanted:
                     yield game_line(*played)
 
         if not (games := sum(1 for _ in lines(unwanted=True))):

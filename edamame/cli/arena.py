@@ -141,7 +141,9 @@ def _tournament(flags: Mapping[str, Any], cache: "Cache | None") -> "Tournament"
     mode = _mode(flags)
     rules = load_settings({"rules": flags["rules"]}).rules
     framework = flags["framework"] and Path(flags["framework"])
-    parser = PlayerParser(mode == "duet", framework, rules, cache)
+    seats = ("policy", "codemaster", "guesser", "versus", "versus_codemaster", "versus_guesser")
+    named = (text for seat in seats for text in flags[seat] or ())
+    parser = PlayerParser(mode == "duet", framework, rules, cache).beside(named)
     entries = _teams(parser, flags["policy"], flags["codemaster"], flags["guesser"])
     rivals = [flags[name] for name in ("versus", "versus_codemaster", "versus_guesser")]
     baselines = _teams(parser, *rivals, otherwise=entries[0]) if any(rivals) else []

@@ -171,3 +171,28 @@ def test_results_of_version_1_are_not_resumed_and_none_of_their_games_is_dropped
     first["record"] = second["record"]
     other.write_text("\n".join(map(json.dumps, (header, first))))
     assert "may be another experiment" in edamame("report", old, other, code=2).err
+
+
+def test_stock_takes_the_servers_of_the_entry_beside_it(entry, tmp_path, monkeypatch):
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    change(entry, primary_model="mine-large", max_number=3)
+    stock = PlayerParser().beside(["stock", None, str(entry)]).parse("stock", "codemaster").details
+    mine = PlayerParser().parse(str(entry), "codemaster").details
+    assert stock["base_url"] == mine["base_url"] and stock["primary_model"] == "mine-large"
+    assert stock.get("max_number") != 3 and stock.get("gate") != mine["gate"]
+
+
+def test_a_team_may_be_mended_only_if_all_its_games_are_played_again(entry, server, tmp_path):
+    lost, partly = tmp_path / "lost", tmp_path / "partly"
+    run(partly, str(entry), seeds=range(1))
+    server.always("no_credit")
+    for path in (lost, partly):
+        run(path, str(entry), seeds=range(2))
+    server.clear()
+    change(entry, primary_model="another")
+
+    summary = run(lost, str(entry), seeds=range(2), retry_fallbacks=True)
+    assert (summary["games"], summary["fallback_games"]) == (2, 0)
+    assert "another" not in (tmp_path / "lost.fallback-1").read_text()
+    with pytest.raises(InputError, match="primary_model is"):
+        run(partly, str(entry), seeds=range(2), retry_fallbacks=True)

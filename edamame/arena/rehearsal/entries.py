@@ -25,9 +25,12 @@ def parse_entries(texts: Sequence[str | None], parser: PlayerParser) -> list[Tea
         raise InputError(f"A rehearsal takes at most {MOST_ENTRIES} entries, not {len(texts)}.")
     if any(map(holds_key, filter(None, texts))):
         raise InputError("An entry holds an API key, which would be stored with the results.")
+    read: list[tuple[str, Sequence[str | None]]] = [
+        ("yours", [None, None]) if text is None else _read(text.strip()) for text in texts
+    ]
+    parser = parser.beside(player for _, players in read for player in players)
     entries: dict[str, Team] = {}
-    for text in texts:
-        stem, players = ("yours", [None, None]) if text is None else _read(text.strip())
+    for stem, players in read:
         names = (f"{stem} #{copy}" if copy > 1 else stem for copy in range(1, MOST_ENTRIES + 1))
         name = next(name for name in names if name not in entries)
         entries[name] = Team(*(parser.parse(p, job, name=name) for p, job in zip(players, JOBS)))

@@ -307,6 +307,8 @@ def _cost_per_game(teams: Sequence[Mapping[str, Any]]) -> Table:
 
     rows = [[team["name"], *cells(team)] for team in teams if team["usage"]]
     note = "The mean of each team's games. --csv has every game's own cost."
+    if any(seat["cached_moves"] for team in teams for seat in team["seats"].values()):
+        note += " A cached reply costs nothing, so teams that share replies cannot be compared."
     return Table("Cost per game", ["Team", "Requests", "Tokens", "Cost"], rows, note)
 
 
