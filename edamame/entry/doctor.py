@@ -106,6 +106,19 @@ def _policy(settings: Settings) -> Finding:
 
 def _customs(settings: Settings) -> Iterator[Finding]:
     """The entrant's own gate, prompts and notes. The settings must be usable."""
+    yield from try_gate(settings)
+    if settings.prompts:
+        texts = instructions_for(settings).texts
+        changed = [f"{task}.txt" for task in TASKS if texts[task] != STOCK.texts[task]]
+        found = f"changed from stock: {', '.join(changed)}" if changed else "all are as stock"
+        yield Finding("Prompts", f"{settings.prompts}; {found}")
+    if settings.notes:
+        notes = parse_notes(notes_text(settings.notes), settings.notes)
+        yield Finding("Notes", f"{settings.notes}; {count_of(len(notes), 'word')}")
+
+
+def try_gate(settings: Settings) -> Iterator[Finding]:
+    """What the entrant's gate, if they have one, makes of a plain proposal."""
     policy = policy_for(settings)
     gate = own_gate(settings)
     if gate and policy.gate_arguments:
@@ -117,14 +130,6 @@ def _customs(settings: Settings) -> Iterator[Finding]:
             yield Finding("Gate", f"{gate.name} says {said} to OCEAN 2 for WHALE and SHIP")
         except GateFailure as failure:
             yield Finding("Gate", settings.redact(str(failure)), f"Correct {gate.file}.")
-    if settings.prompts:
-        texts = instructions_for(settings).texts
-        changed = [f"{task}.txt" for task in TASKS if texts[task] != STOCK.texts[task]]
-        found = f"changed from stock: {', '.join(changed)}" if changed else "all are as stock"
-        yield Finding("Prompts", f"{settings.prompts}; {found}")
-    if settings.notes:
-        notes = parse_notes(notes_text(settings.notes), settings.notes)
-        yield Finding("Notes", f"{settings.notes}; {count_of(len(notes), 'word')}")
 
 
 def _packages(names: list[str]) -> Generator[Finding, None, set[str]]:

@@ -19,7 +19,7 @@ from ..agents.custom.texts import read_prompts
 from ..agents.policies import policy_for, wants_models
 from ..files.text import read_text
 from ..settings import OPENAI_URL, Settings
-from .doctor import OLDEST
+from .doctor import OLDEST, try_gate
 from .sources import files_of, imports_of
 
 _OLDEST_PYTHON = (3, 9)
@@ -37,9 +37,15 @@ class OwnFiles:
 def own_files(settings: Settings, entry: Collection[str]) -> OwnFiles:
     """`entry` names the files of ours that are packed. Raises InputError if the gate needs more."""
     own = OwnFiles(replace(settings, gate=None, prompts=None, notes=None))
-    policy = policy_for(replace(settings, base_url=OPENAI_URL))  # the organisers may give a key
+    with_model = replace(settings, base_url=OPENAI_URL)  # the organisers may give a key
+    policy = policy_for(with_model)
     if policy.gate_arguments and (gate := own_gate(settings, policy)):
         _add_gate(own, gate, entry)
+        own.warnings += [
+            f"On a trial clue, {finding.text}. No model's clue is played while it fails."
+            for finding in try_gate(with_model)
+            if finding.fix
+        ]
     elif settings.gate:
         own.warnings.append(f"The {policy.name} policy takes no gate of yours, so none is packed.")
     if settings.prompts and wants_models(settings):

@@ -19,7 +19,7 @@ def server_rows(settings: Settings) -> dict[str, str]:
     for server, roles in _roles_by_server(settings).items():
         role, setting = roles[0], KEY_SETTINGS[ROLES.index(roles[0])]
         missing = f'none packed: set {variable_for(setting)}, or add "{setting}" to {FILE_NAME}'
-        key = "none needed" if _is_local(server) else missing
+        key = "none packed; a local server seldom asks for one" if _is_local(server) else missing
         whose = "" if role == "primary" else f"{role.capitalize()}'s "
         rows[f"{whose}server".capitalize()] = server.url
         rows[f"{whose}API key"] = f"in {FILE_NAME}; keep it private" if server.key else key

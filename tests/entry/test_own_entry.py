@@ -204,3 +204,10 @@ def test_pack_carries_a_gate_in_a_package_and_the_notes(project):
 def test_an_offline_entry_says_that_it_leaves_the_gate_and_prompts_out(project):
     entry = pack(project / "out", policy="offline")
     assert len(entry.warnings) == 2 and not (entry.folder / "own").exists()
+
+
+def test_pack_warns_of_a_gate_that_loads_but_fails_on_a_clue(project):
+    assert not any("trial clue" in warning for warning in pack(project / "good").warnings)
+    add_to_gate(project, "def gate(proposal, key, limits):\n    return 1 / 0")
+    [warning] = [warning for warning in pack(project / "bad").warnings if "trial clue" in warning]
+    assert "ZeroDivisionError" in warning
