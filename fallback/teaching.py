@@ -190,8 +190,13 @@ def _blend(arrays: Columns, table: str, ties: Pairs) -> None:
 
 
 def _rate(arrays: Columns, ties: Pairs, named: Sequence[int]) -> None:
-    """A word with a note is fully known. One that is only listed is known a little better."""
-    weight = np.bincount(ties.first, ties.strength, len(arrays["familiarity"]))
+    """A word with a note is fully known. One that is only listed is known a little better.
+
+    A tie to a word that means nothing to us, even by its own ties, teaches nothing.
+    """
+    met = arrays["familiarity"] > 0
+    meant = met | (np.bincount(ties.first, met[ties.second], len(met)) > 0)
+    weight = np.bincount(ties.first, ties.strength * meant[ties.second], len(met))
     doubt = (1 - arrays["familiarity"]) / (1 + 2 * weight)
     arrays["familiarity"] = (1 - doubt).astype(np.float16)
-    arrays["familiarity"][list(named)] = 1
+    arrays["familiarity"][[row for row in named if weight[row]]] = 1

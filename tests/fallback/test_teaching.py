@@ -146,3 +146,8 @@ def test_teach_names_what_it_cannot_use(tmp_path):
     assert "needs 100 turns" in edamame("teach", out, "--turns", turns, code=2).err
     assert "overwritten" in edamame("teach", turns, "--turns", turns, code=2).err
     assert not out.exists()
+
+
+def test_a_note_of_unknown_words_leaves_its_card_barely_known():
+    lexicon = load_lexicon().taught("ZORBLAX: quindle frobnitz\nGLARPO: wizard\nSNURVEL: glarpo")
+    assert barely_known(["ZORBLAX", "GLARPO", "SNURVEL"], lexicon=lexicon) == ["ZORBLAX"]
