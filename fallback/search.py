@@ -183,8 +183,8 @@ class Position:
     def ranked(self, clues: Sequence[str], evidence: Evidence) -> Iterator[Suggestion]:
         """Each clue at its best number, best first; the earlier clue wins a tie."""
         pulls, (values, hits, assassin), misleading = self._outlook(evidence, self._blind)
-        if self._blind:
-            _, hits, assassin = self._outlook(evidence)[1]
+        if self._blind or "" in self.board.words:
+            _, hits, assassin = self._as_played(evidence, len(values))
         for column in np.lexsort((-values.max(axis=0), misleading)):
             best = int(values[:, column].argmax())
             yield Suggestion(
@@ -221,6 +221,13 @@ class Position:
         pulls = _pulls(logits)
         found = outlook(pulls, self._shares, self.board, self._stakes, int(most.max(initial=1)))
         return pulls, found._replace(value=self._allowed(found.value, most)), misleading
+
+    def _as_played(self, evidence: Evidence, numbers: int) -> Outlook:
+        """The figures to state: hedged, and with no blank card to draw guesses off a real one."""
+        logits = np.stack([evidence.logits(p.weights) for p in self._partners], axis=1)
+        logits = self._hedged(logits)
+        logits[[not word for word in self.board.words]] = -np.inf
+        return outlook(_pulls(logits), self._shares, self.board, self._stakes, numbers)
 
     def _hedged(self, logits: Reals, by_spelling: bool = False) -> Reals:
         """Changed in place, for the cards whose meaning the lexicon can only guess."""

@@ -189,3 +189,8 @@ def test_each_kind_of_barely_known_word_is_told_as_it_is():
     }
     for word, note in notes.items():
         assert note in word_notes([word])[0]
+
+
+def test_on_a_small_board_the_stated_chances_cover_only_its_real_cards():
+    [found] = suggest(["WHALE"], assassin=["SHARK"], limit=1)
+    assert found.expected_hits + found.assassin_chance == pytest.approx(1, abs=1e-4)
