@@ -78,7 +78,7 @@ def _print_text(gate: str, changes: Iterable["Change"], trial: "Trial") -> None:
         say(f"  {before} becomes {after}. {change.decision.reason}")
         if change.stopped:
             cards = (f"{word} ({_CARDS.get(role, role)})" for word, role in change.stopped)
-            say(f"  Not guessed: {', '.join(cards)}", "dim")
+            say(f"  Would not have been guessed: {', '.join(cards)}", "dim")
     for player, totals in trial.totals.items():
         if gap:
             say()

@@ -40,7 +40,7 @@ def explain(trace: Trace) -> list[Line]:
     lines: list[Line] = []
     runners_up = []
     for attempt in trace.attempts:
-        if attempt.proposal and verdict_of(attempt) is None:
+        if attempt.proposal and verdict_of(attempt) is None and not attempt.fault:
             runners_up.append(f"{attempt.proposal.clue.upper()} {attempt.proposal.number}")
         else:
             lines += _attempt_lines(attempt)
@@ -108,6 +108,8 @@ def _attempt_lines(attempt: Attempt) -> Iterator[Line]:
     if decision:
         number = f" to {decision.number}" if decision.verdict == "shorten" else ""
         yield Line("", f"{decision.verdict.upper()}{number}  {decision.reason}", decision.verdict)
+    elif attempt.fault:
+        yield Line("", f"not played: {attempt.fault}", "warning")
 
 
 def _reasoning(text: str, label: str = "") -> list[Line]:
@@ -122,6 +124,9 @@ def _ranking_lines(trace: Trace) -> Iterator[Line]:
     chosen = trace.picks[: _ORDER_SHOWN if sudden else trace.take]
     spares = () if sudden else trace.picks[trace.take :][:_SPARES_SHOWN]
     text = ", then ".join(f"{pick.word} {pick.confidence:.0%}" for pick in chosen)
+    if chosen and len({pick.calibrated for pick in (*chosen, *spares)}) > 1:
+        # The lexicon's figures are on another scale, and would seem to beat the model's choice.
+        spares = tuple(spare for spare in spares if spare.calibrated == chosen[-1].calibrated)
     if spares:
         text += "; it would leave " + ", ".join(f"{s.word} {s.confidence:.0%}" for s in spares)
     figures = ", then ".join(dict.fromkeys(map(whose_figure, (*chosen, *spares))))

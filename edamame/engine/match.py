@@ -21,6 +21,8 @@ from .wording import unreadable_clue
 
 _DEFAULT_JUDGE = Judge()
 
+_STRICT_DOUBT = "Strict rules refuse a doubt, which table rules allow."
+
 
 class Match:
     """An AI's foul is recorded, and may end the game. A person's only raises IllegalMove.
@@ -152,7 +154,7 @@ class Match:
         check = self.check_clue(clue, referee=True)
         if not check.legal:
             strict = not check.certain and self.judge.rules == "strict"
-            raise IllegalMove(check.reason + (" Strict rules refuse a doubt." if strict else ""))
+            raise IllegalMove(check.reason + (f" {_STRICT_DOUBT}" if strict else ""))
         doubt = "" if check.certain else check.reason
         return self._play(
             Move(seat, "clue", clue.strip(), number, doubt=doubt, none_of_ours=none_of_ours)

@@ -27,7 +27,8 @@ def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_TEXT_BYTES) 
         raise InputError(f"{path}: no such file") from None
     except (OSError, ValueError, RuntimeError) as error:
         # Windows reports a folder as a lack of permission.
-        cause = "it is a folder" if Path(path).is_dir() else getattr(error, "strerror", error)
+        cause = getattr(error, "strerror", error)
+        cause = "it is a folder, so name a file in it" if Path(path).is_dir() else cause
         raise InputError(f"{path}: cannot be read: {cause}") from None
     if len(data) > max_bytes:
         raise InputError(f"{path}: too large; the limit is {max_bytes / 1e6:g} MB")

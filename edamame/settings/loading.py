@@ -86,7 +86,10 @@ def load_settings(
         elif origin and bound and url != Settings(**origin).server(role).url:
             del values[key]
             place = file if origin is stored else variable_for(key)
-            (warn or _warn)(f"the key in {place} is not sent to a base URL from anywhere else")
+            (warn or _warn)(
+                f"the key in {place} is not sent to the {role}'s server, whose address was given"
+                f" somewhere else. If it needs a key, set {key} where {address} is set."
+            )
     return Settings(**values)
 
 

@@ -106,3 +106,18 @@ def test_the_lexicon_names_a_near_tie_only_when_there_is_one():
     words = GAMES["classic"].words
     assert ties(words) == []
     assert ties((*words[:-1], "P\N{LATIN CAPITAL LETTER I WITH ACUTE}ANO"))
+
+
+def test_a_proposal_whose_check_failed_is_no_runner_up():
+    failed = Attempt("primary", "big", proposal=Proposal("ocean", 2), fault="the gate raised")
+    trace = Trace("codemaster", "forecast", "lexicon", "zephyr", 1, attempts=(failed,))
+    lines = explain(trace)
+    assert "not played: the gate raised" in [line.text for line in lines]
+    assert not any("runner" in line.label for line in lines)
+
+
+def test_a_models_choice_is_not_set_beside_figures_on_the_lexicons_scale():
+    picks = (Pick("WHALE", 0.4, False), Pick("SHIP", 0.3, False), Pick("BEACH", 0.7, True))
+    trace = Trace("guesser", "forecast", "primary", "ocean", 1, picks=picks, take=1)
+    told = " ".join(line.text for line in explain(trace))
+    assert "SHIP 30%" in told and "BEACH" not in told
