@@ -69,6 +69,14 @@ def test_a_models_words_stay_text(page, keyed_site, model):
     expect(page.locator("main img")).to_have_count(0)
 
 
+def test_a_forecast_made_with_the_key_is_not_called_a_listeners(page, keyed_site):
+    game = keyed_site.move(keyed_site.deal(seat="spectator", table="solo"), "advance")
+    show(page, keyed_site, game, paused=True)
+    expect(page.locator(".caption")).to_contain_text("The codemaster's forecast")
+    expect(page.locator(".dock")).to_contain_text("1st, 2nd")
+    expect(page.locator(".dock")).not_to_contain_text("listener")
+
+
 def test_a_damaged_game_can_be_deleted(page, site):
     site.deal()
     (site.data / "games" / "my copy.json").write_text("{")

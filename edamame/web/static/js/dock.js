@@ -76,7 +76,7 @@ function spectating(game) {
     game.pause(true, { playOn: true });
     return scene.thinking ? null : game.move({ action: "advance" });
   };
-  const note = h("small", "1st, 2nd, 3rd: what a listener would guess, blind to the key.");
+  const note = h("small", "1st, 2nd, 3rd: the order in which the guesses are expected.");
   return controls("watch", game.paused && !scene.thinking ? say(h("p", "Paused."), note) : waiting(scene, note), [
     button(game.paused ? "Play" : "Pause", () => game.pause(!game.paused), { look: ".primary", "data-key": "pause" }),
     button("Step", step),

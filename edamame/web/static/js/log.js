@@ -47,7 +47,7 @@ export function bill({ models, cost }) {
     h("p", cost === null
       ? "Enter each model's prices in the model settings to see the cost."
       : `Cost: $${cost.toFixed(cost < 1 ? 4 : 2)}${mark(models.some(estimated))}`),
-    models.some(estimated) && h("p", "A cancelled request is billed but not counted, so its tokens are estimated."),
+    models.some(estimated) && h("p", "A cancelled request is billed with no count of its tokens, so they are estimated."),
   ];
 }
 
