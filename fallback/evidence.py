@@ -28,6 +28,16 @@ class Links(NamedTuple):
     kind: Indexes
     strength: Floats
 
+    def at(self, places: Indexes) -> Links:
+        return Links(self.card[places], self.clue[places], self.kind[places], self.strength[places])
+
+    def for_clues(self, columns: Indexes, clue_count: int) -> Links:
+        """The links to some of the clues, which are now numbered by their place in `columns`."""
+        places = np.full(clue_count, -1)
+        places[columns] = np.arange(len(columns))
+        kept = self.at(np.flatnonzero(places[self.clue] >= 0))
+        return kept._replace(clue=places[kept.clue])
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -74,13 +84,9 @@ class Evidence:
 
     def for_clues(self, columns: Indexes) -> Evidence:
         """The evidence on some of the clues, each named once."""
-        places = np.full(self.shape[1], -1)
-        places[columns] = np.arange(len(columns))
-        kept = np.flatnonzero(places[self.links.clue] >= 0)
-        card, clue, kind, strength = self.links
         return replace(
             self,
             shape=(self.shape[0], len(columns)),
             cosines={table: cosines[:, columns] for table, cosines in self.cosines.items()},
-            links=Links(card[kept], places[clue[kept]], kind[kept], strength[kept]),
+            links=self.links.for_clues(columns, self.shape[1]),
         )

@@ -5,24 +5,30 @@ from __future__ import annotations
 import copy
 import os
 import threading
+from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .errors import LexiconError
-from .evidence import Evidence
+from .evidence import Evidence, Indexes, Links
 from .notes import MOST_AT_START, parse_notes
-from .store import Arrays, read_store
+from .store import Arrays, Floats, read_store
 from .tables import LinkTable, VectorTable
 from .teaching import SOURCE as NOTES
 from .teaching import teach
-from .vocabulary import Vocabulary
+from .vocabulary import Entry, Vocabulary
 from .weights import Weights, source_of, weights_key
 
 __all__ = ["BUNDLED", "Lexicon", "LexiconError", "barely_known", "familiarity", "load_lexicon"]
 
 BUNDLED = Path(__file__).parent / "data" / "english.lexicon"
+
+# A whole word list of the usual size: 18 MB with the bundled clue list.
+_CARDS_REMEMBERED = 420
 
 _loading = threading.Lock()
 
@@ -45,6 +51,8 @@ class Lexicon:
         self._link_kinds = tuple(header["links"])
         self._weights: Mapping[str, Weights] = header["weights"]
         self.sources = tuple(dict.fromkeys(map(source_of, (*self.tables, *self._link_kinds))))
+        self._recent: OrderedDict[tuple[tuple[str, ...], Entry], Floats] = OrderedDict()
+        self._recent_lock = threading.Lock()
 
     @property
     def weights(self) -> Weights:
@@ -82,17 +90,44 @@ class Lexicon:
 
     def evidence(self, words: Sequence[str], clues: Sequence[str] | None = None) -> Evidence:
         """The features of each word as a card for each clue, by default the whole clue list."""
-        cards = [self.vocabulary.entry(word) for word in words]
         if clues is None:
-            cosines = {name: t.cosines_to_clue_list(cards) for name, t in self.tables.items()}
-            links = self._links.to_clue_list(cards)
-        else:
-            entries = [self.vocabulary.entry(clue) for clue in clues]
-            cosines = {name: t.cosines(cards, entries) for name, t in self.tables.items()}
-            links = self._links.between(cards, entries)
+            return self.evidence_on_clue_list(words)
+        cards = [self.vocabulary.entry(word) for word in words]
+        entries = [self.vocabulary.entry(clue) for clue in clues]
+        cosines = {name: t.cosines(cards, entries) for name, t in self.tables.items()}
+        return self._evidence(cards, len(clues), cosines, self._links.between(cards, entries))
+
+    def evidence_on_clue_list(
+        self, words: Sequence[str], columns: Indexes | None = None
+    ) -> Evidence:
+        """The same for the clues at these places on the list, each named once."""
+        cards = [self.vocabulary.entry(word) for word in words]
+        cosines = {name: t.cosines_to_clue_list(cards, columns) for name, t in self.tables.items()}
+        clue_count = len(self.clues if columns is None else columns)
+        return self._evidence(cards, clue_count, cosines, self._links.to_clue_list(cards, columns))
+
+    def clue_list_logits(self, words: Sequence[str]) -> Floats:
+        """The fused listener's logits, by word and clue, in an array that the caller may change.
+
+        A word's row depends on no other card, so it serves later turns and later games.
+        """
+        keys = [(self.sources, self.vocabulary.entry(word)) for word in words]
+        with self._recent_lock:
+            if new := {key: word for key, word in zip(keys, words) if key not in self._recent}:
+                fresh = self.evidence(list(new.values())).logits(self.weights)
+                self._recent.update(zip(new, map(np.copy, fresh)))
+            for key in keys:
+                self._recent.move_to_end(key)
+            logits = np.stack([self._recent[key] for key in keys])
+            while len(self._recent) > _CARDS_REMEMBERED:
+                self._recent.popitem(last=False)
+        return logits
+
+    def _evidence(
+        self, cards: Sequence[Entry], clue_count: int, cosines: Mapping[str, Floats], links: Links
+    ) -> Evidence:
         traits = {f"{name}.hubness": table.hubness(cards) for name, table in self.tables.items()}
-        shape = len(cards), len(self.clues if clues is None else clues)
-        return Evidence(cosines, traits, links, self._link_kinds, shape)
+        return Evidence(cosines, traits, links, self._link_kinds, (len(cards), clue_count))
 
     def _require(self, sources: Iterable[str]) -> None:
         for source in sources:

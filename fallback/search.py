@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,20 +75,20 @@ def search(
     lexicon = lexicon or load_lexicon()
     visible = (*board.words, *options.also_visible)
     position = Position(board, stakes, options, lexicon)
-    evidence, logits = _heard(lexicon, position.board.words)
-    promise = position.promise(logits)
+    cards = position.board.words
+    promise = position.promise(lexicon.clue_list_logits(cards))
     if not options.names:
         promise[lexicon.is_name] = -np.inf
     size = _SHORTLIST + 20 * options.limit
     while True:
         columns = _best_columns(promise, size)
         clues = [lexicon.clues[column] for column in columns.tolist()]
-        ranked = position.ranked(clues, evidence.for_clues(columns))
+        ranked = position.ranked(clues, lexicon.evidence_on_clue_list(cards, columns))
         if chosen := choose(ranked, visible, options):
             return chosen
         if size >= len(promise):
             clue = last_resort_clue(position.board.own, visible, options.avoid)
-            return list(position.ranked([clue], lexicon.evidence(position.board.words, [clue])))
+            return list(position.ranked([clue], lexicon.evidence(cards, [clue])))
         size *= 8
 
 
@@ -153,7 +152,8 @@ class Position:
 
     def clue_list_pulls(self, sharpness: float) -> tuple[Reals, Reals]:
         """For every clue on the list: the own cards' pulls, and all the others' together."""
-        logits = _heard(self._lexicon, self.board.words)[1] * np.float32(sharpness)
+        logits = self._lexicon.clue_list_logits(self.board.words)
+        logits *= np.float32(sharpness)
         return split_pulls(_pulls(self._hedged(logits)), self.board)[:2]
 
     def promise(self, fused: Reals) -> Reals:
@@ -238,13 +238,6 @@ class Position:
             for card, share in () if by_spelling else self._guessed:
                 logits[card] = unmeant + share * (logits[card] - unmeant)
         return logits
-
-
-@lru_cache(maxsize=2)
-def _heard(lexicon: Lexicon, words: tuple[str, ...]) -> tuple[Evidence, Reals]:
-    """The evidence on the whole clue list, and its fused logits. One move asks more than once."""
-    evidence = lexicon.evidence(words)
-    return evidence, evidence.logits(lexicon.weights)
 
 
 def choose(

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import threading
-from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
@@ -14,8 +12,6 @@ from .evidence import Indexes, Links
 from .store import Arrays, Floats, unpack_vectors
 from .vocabulary import Entry
 
-_CARDS_REMEMBERED = 64
-
 
 class VectorTable:
     """One vector per word. The clue list is the first rows, and only those are ever expanded."""
@@ -25,8 +21,6 @@ class VectorTable:
         self._present = arrays[f"{name}.present"]
         self._hubness = arrays[f"{name}.hubness"]
         self._clue_count = clue_count
-        self._remembered: OrderedDict[Entry, Floats] = OrderedDict()
-        self._lock = threading.Lock()
 
     @cached_property
     def clue_vectors(self) -> Floats:
@@ -59,22 +53,10 @@ class VectorTable:
         vectors = self.vectors(clues)
         return self._cosines(cards, vectors, _inverse_lengths(vectors))
 
-    def cosines_to_clue_list(self, cards: Sequence[Entry]) -> Floats:
-        """Recent cards are remembered, so a game pays for the big product once."""
-        with self._lock:
-            if new := [card for card in cards if card not in self._remembered]:
-                fresh = self._cosines(new, self.clue_vectors, self._clue_scales)
-                self._remembered.update(zip(new, map(np.copy, fresh)))
-            for card in cards:
-                self._remembered.move_to_end(card)
-            cosines = np.stack([self._remembered[card] for card in cards])
-            while len(self._remembered) > _CARDS_REMEMBERED:
-                self._remembered.popitem(last=False)
-        return cosines
-
-    def forget(self) -> None:
-        with self._lock:
-            self._remembered.clear()
+    def cosines_to_clue_list(self, cards: Sequence[Entry], columns: Indexes | None) -> Floats:
+        """To the clues at these places on the list, or to all of them."""
+        chosen = slice(None) if columns is None else columns
+        return self._cosines(cards, self.clue_vectors[chosen], self._clue_scales[chosen])
 
     def _cosines(self, cards: Sequence[Entry], clues: Floats, clue_scales: Floats) -> Floats:
         vectors = self.vectors(cards)
@@ -100,9 +82,10 @@ class LinkTable:
         self._codes = arrays["links.codes"]
         self._clue_count = clue_count
 
-    def to_clue_list(self, cards: Sequence[Entry]) -> Links:
+    def to_clue_list(self, cards: Sequence[Entry], columns: Indexes | None) -> Links:
         links = self._from(*_parts(cards))
-        return _pick(links, np.flatnonzero(links.clue < self._clue_count))
+        links = links.at(np.flatnonzero(links.clue < self._clue_count))
+        return links if columns is None else links.for_clues(columns, self._clue_count)
 
     def between(self, cards: Sequence[Entry], clues: Sequence[Entry]) -> Links:
         forward = _ending_in(clues, self._from(*_parts(cards)))
@@ -138,10 +121,5 @@ def _ending_in(entries: Sequence[Entry], links: Links) -> Links:
     """The links that lead to a row of the entries, now leading to that entry's place."""
     rows, owners, shares = _parts(entries)
     part, link = np.nonzero(np.equal.outer(rows, links.clue))
-    found = _pick(links, link)
+    found = links.at(link)
     return found._replace(clue=owners[part], strength=found.strength * shares[part])
-
-
-def _pick(links: Links, places: Indexes) -> Links:
-    card, clue, kind, strength = links
-    return Links(card[places], clue[places], kind[places], strength[places])

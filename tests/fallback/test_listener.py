@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -77,3 +78,36 @@ def test_playing_needs_numpy_alone():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in loaded and loaded[-1] == "False"
     assert {"edamame", "openai", "pydantic", "rich", "scipy", "torch"}.isdisjoint(loaded)
+
+
+ODD_CARDS = ["WHALE", "ICE CREAM", "", "XQZTV", "SHIP", "", "whale"]
+
+
+@pytest.mark.parametrize("capacity", [2, 100])
+def test_remembered_logits_are_those_of_a_fresh_reading(monkeypatch, capacity):
+    monkeypatch.setattr("fallback.lexicon._CARDS_REMEMBERED", capacity)
+    whole = load_lexicon()
+    for lexicon in (whole, whole.only("spacy"), whole.without("spacy"), whole):
+        for cards in (ODD_CARDS[:3], ODD_CARDS, ODD_CARDS[::-1]):
+            logits = lexicon.clue_list_logits(cards)
+            assert np.array_equal(logits, lexicon.evidence(cards).logits(lexicon.weights))
+            logits[:] = 0  # as the search does, and it must not reach the next caller
+    assert len(whole._recent) <= capacity
+
+
+def test_a_card_is_read_against_the_clue_list_once(monkeypatch):
+    lexicon, read = load_lexicon().only("spacy", "wordnet"), []
+    lexicon._recent.clear()
+    evidence = lexicon.evidence
+    monkeypatch.setattr(lexicon, "evidence", lambda words: read.append(words) or evidence(words))
+    for cards in (["WHALE", "SHIP"], ["SHIP"], ["PIANO", "WHALE"]):
+        lexicon.clue_list_logits(cards)
+    assert read == [["WHALE", "SHIP"], ["PIANO"]]
+
+
+def test_evidence_on_part_of_the_clue_list_is_part_of_the_whole():
+    lexicon = load_lexicon()
+    columns = np.array([lexicon.clues.index(clue) for clue in ("ocean", "dessert", "boat")])
+    part = lexicon.evidence_on_clue_list(ODD_CARDS, columns)
+    assert len(part.links.card) > 0
+    assert np.array_equal(part.stacked(), lexicon.evidence(ODD_CARDS).stacked()[:, columns])
