@@ -23,3 +23,5 @@ def nothing_learnt():
     for module, memory in (("dialect", "_learnt"), ("session", "_told")):
         if loaded := sys.modules.get(f"edamame.llm.{module}"):
             getattr(loaded, memory).clear()
+    if loading := sys.modules.get("edamame.settings.loading"):
+        loading._warn_once.cache_clear()

@@ -232,3 +232,11 @@ def test_paths_in_a_file_start_from_that_file(stored, tmp_path):
     assert settings.gate == f"{tmp_path / 'my' / 'gate.py'}:judge"
     assert (settings.prompts, settings.notes) == (f"{tmp_path}/prompts", f"{tmp_path}/notes.txt")
     assert load_settings(environ={}, file=stored(gate="my.gate:judge")).gate == "my.gate:judge"
+
+
+def test_a_withheld_key_is_told_once_however_often_a_command_loads_the_settings(stored, capsys):
+    file = stored(api_key="sk-for-home-only", base_url=HOME)
+    for _ in range(3):
+        assert load_settings({"base_url": ELSEWHERE}, file=file).api_key is None
+    told = capsys.readouterr().err
+    assert told.count("is not sent to the primary's server") == 1 and "sk-for" not in told

@@ -171,11 +171,11 @@ def _board(
 
 
 def _board_notes(board: Board, lexicon: "Lexicon") -> list[str]:
-    from fallback import advisor, barely_known
+    from fallback import advisor
 
     notes = advisor.word_notes(board.words, lexicon)
-    if faint := barely_known(board.words, lexicon=lexicon):
-        notes.append(f"The lexicon barely knows {', '.join(faint)}. The odds may be wrong.")
+    if notes:
+        notes.append("The odds may be wrong wherever the lexicon barely knows a card.")
     if any(len(word.split()) > 2 and not lexicon.knows(word) for word in board.words):
         notes.append("Cards are separated by commas, not by spaces.")
     spellings: dict[str, str] = {}

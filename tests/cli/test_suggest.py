@@ -99,9 +99,11 @@ def test_with_no_assassin_there_is_no_assassin_figure():
     assert "Assassin" in edamame("suggest", *FLAGS, "--limit", 1).out
 
 
-def test_barely_known_cards_are_named():
+def test_barely_known_cards_are_named_once():
     run = edamame("suggest", *FLAGS, "--neutral", "qzorblax, дом", "--limit", 1)
-    assert "barely knows QZORBLAX, ДОМ" in run.err
+    assert run.err.count("QZORBLAX") == run.err.count("ДОМ") == 1
+    assert "odds may be wrong" in run.err
+    assert "odds may be wrong" not in edamame("suggest", *FLAGS, "--limit", 1).err
 
 
 def test_a_clue_of_ones_own():
