@@ -76,7 +76,7 @@ def search(
     visible = (*board.words, *options.also_visible)
     position = Position(board, stakes, options, lexicon)
     cards = position.board.words
-    promise = position.promise(lexicon.clue_list_logits(cards))
+    promise = position.promise()
     if not options.names:
         promise[lexicon.is_name] = -np.inf
     size = _SHORTLIST + 20 * options.limit
@@ -152,13 +152,11 @@ class Position:
 
     def clue_list_pulls(self, sharpness: float) -> tuple[Reals, Reals]:
         """For every clue on the list: the own cards' pulls, and all the others' together."""
-        logits = self._lexicon.clue_list_logits(self.board.words)
-        logits *= np.float32(sharpness)
-        return split_pulls(_pulls(self._hedged(logits)), self.board)[:2]
+        return split_pulls(_pulls(self._clue_list_logits(sharpness)), self.board)[:2]
 
-    def promise(self, fused: Reals) -> Reals:
+    def promise(self) -> Reals:
         """A quick value for each clue: one reading, and own cards found strongest first."""
-        logits = self._hedged(fused * np.float32(self._sharpness), self._blind)
+        logits = self._clue_list_logits(self._sharpness, self._blind)
         most, misleading = self._pointing(logits)
         promise = np.full(len(most), -_LAST_IN_LINE, np.float32)
         # Most clues point at a wrong card first, and are valued only if hardly any other is left.
@@ -195,6 +193,11 @@ class Position:
                 assassin_chance=float(assassin[best, column]),
                 expected_hits=float(hits[best, column]),
             )
+
+    def _clue_list_logits(self, sharpness: float, by_spelling: bool = False) -> Reals:
+        logits = self._lexicon.clue_list_logits(self.board.words)
+        logits *= np.float32(sharpness)
+        return self._hedged(logits, by_spelling)
 
     def _pointing(self, logits: Reals) -> tuple[Indexes, NDArray[np.bool_]]:
         """Each clue's highest honest number, and whether it points at a wrong card first.
