@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 
 Warn = Callable[[str], None]
 
@@ -18,6 +19,12 @@ def warn(message: str) -> None:
     with suppress(Exception):
         sys.stderr.write(f"edamame: {line}\n")
         sys.stderr.flush()
+
+
+@lru_cache(maxsize=8)
+def warn_once(message: str) -> None:
+    """For a cause that is met again and again, such as on each move or for each player."""
+    warn(message)
 
 
 def printable(line: str) -> str:

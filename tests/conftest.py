@@ -4,6 +4,8 @@ import sys
 import pytest
 from hypothesis import settings
 
+from edamame.warn import warn_once
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -23,5 +25,4 @@ def nothing_learnt():
     for module, memory in (("dialect", "_learnt"), ("session", "_told")):
         if loaded := sys.modules.get(f"edamame.llm.{module}"):
             getattr(loaded, memory).clear()
-    if loading := sys.modules.get("edamame.settings.loading"):
-        loading._warn_once.cache_clear()
+    warn_once.cache_clear()

@@ -5,15 +5,13 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from fallback.errors import InputError
 
 from ..files.versions import check_version
-from ..warn import Warn
-from ..warn import warn as _warn
+from ..warn import Warn, warn_once
 from .keys import holds_key, redact
 from .model import (
     ADDRESS_SETTINGS,
@@ -31,9 +29,6 @@ _SDK_VARIABLES = {"api_key": "OPENAI_API_KEY", "base_url": "OPENAI_BASE_URL"}
 _UNUSABLE_URL = "unusable"
 
 _Layer = dict[str, Any]
-
-# A command may load the settings many times, as the arena does for each player.
-_warn_once = cache(_warn)
 
 
 def variable_for(name: str) -> str:
@@ -90,7 +85,7 @@ def load_settings(
         elif origin and bound and url != Settings(**origin).server(role).url:
             del values[key]
             place = file if origin is stored else variable_for(key)
-            (warn or _warn_once)(
+            (warn or warn_once)(
                 f"the key in {place} is not sent to the {role}'s server, whose address was given"
                 f" somewhere else. If it needs a key, set {key} where {address} is set."
             )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from fallback.errors import LexiconError
@@ -12,7 +11,7 @@ from fallback.last_resort import last_resort_clue, last_resort_order
 from fallback.legality import check_clue
 from fallback.stakes import Board, solo_stakes
 
-from ..warn import warn
+from ..warn import warn_once
 
 if TYPE_CHECKING:
     from fallback.lexicon import Lexicon
@@ -22,7 +21,6 @@ Facts = Mapping[str, Any]
 _ROLES = ("your_cards", "opponent_cards", "neutral_cards", "assassin_cards")
 _REASONING = "Stand-in reply, worked out from a lexicon."
 _SMALLEST_BID = 2
-_warn_once = lru_cache(maxsize=8)(warn)
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ class StandInPlayer:
             options = SearchOptions(how_many, max_number=most, avoid=avoid, also_visible=also)
             bids = [(s.clue, s.number) for s in search(board, stakes, options, self.proposer)]
         except (ImportError, LexiconError) as error:
-            _warn_once(f"The stand-in plays by the last resort: {error}")
+            warn_once(f"The stand-in plays by the last resort: {error}")
             bids = [(last_resort_clue(board.own, board.words, avoid).upper(), 1)]
         proposals = []
         for clue, safe_number in bids:
@@ -121,5 +119,5 @@ def _chances(clue: str, cards: Sequence[str], lexicon: Lexicon | None) -> dict[s
 
         return listen(clue, cards, lexicon=lexicon)
     except (ImportError, LexiconError) as error:
-        _warn_once(f"The stand-in plays by the last resort: {error}")
+        warn_once(f"The stand-in plays by the last resort: {error}")
         return {card: 0.5**place for place, card in enumerate(last_resort_order(clue, cards), 1)}
