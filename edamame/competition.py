@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
-from fallback.last_resort import last_resort_clue
+from fallback.legality.last_resort import last_resort_clue
 
 from .agents import CodemasterAgent, GuesserAgent
 from .agents.base import describe_error

@@ -12,11 +12,11 @@ from .errors import InputError, LexiconError
 from .legality import ClueCheck, check_clue
 
 if TYPE_CHECKING:
-    from .advisor import suggest
-    from .classic import ClassicScorer
     from .lexicon import barely_known, familiarity, load_lexicon
-    from .listener import listen
-    from .search import Suggestion
+    from .lexicon.listener import listen
+    from .search.advisor import suggest
+    from .search.classic import ClassicScorer
+    from .search.clues import Suggestion
 
 __all__ = [
     "ClassicScorer",
@@ -34,13 +34,13 @@ __all__ = [
 
 # These need numpy, so each is imported when it is first used.
 _MODULES = {
-    "ClassicScorer": ".classic",
-    "Suggestion": ".search",
+    "ClassicScorer": ".search.classic",
+    "Suggestion": ".search.clues",
     "barely_known": ".lexicon",
     "familiarity": ".lexicon",
-    "listen": ".listener",
+    "listen": ".lexicon.listener",
     "load_lexicon": ".lexicon",
-    "suggest": ".advisor",
+    "suggest": ".search.advisor",
 }
 
 

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from fallback.last_resort import last_resort_clue
 from fallback.legality import ClueCheck, check_clue
+from fallback.legality.last_resort import last_resort_clue
 from fallback.text import fold
 
 from ..deadline import Deadline

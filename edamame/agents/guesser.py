@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from fallback.last_resort import last_resort_order
+from fallback.legality.last_resort import last_resort_order
 
 from ..deadline import Deadline
 from ..game.moves import find_card

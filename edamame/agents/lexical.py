@@ -7,16 +7,16 @@ from dataclasses import replace
 from functools import lru_cache
 
 from fallback.lexicon import Lexicon, barely_known
-from fallback.listener import knowledge, listen, readings
-from fallback.odds import Reading
-from fallback.planning import MOST_CARDS, best_covers, chances_to_finish
-from fallback.search import Position, SearchOptions, Suggestion, card_ease, search
-from fallback.stakes import Board, Stakes
+from fallback.lexicon.listener import knowledge, listen, readings
+from fallback.search.clues import Position, SearchOptions, Suggestion, card_ease, search
+from fallback.search.odds import Reading
+from fallback.search.stakes import Board, Stakes
 
 from ..game.views import ClueView, GuessView, PastTurn, Timer, open_clues
 from ..gates.panel import board_of
 from ..settings import Settings
 from ..strategy.picking import plan_turn
+from ..strategy.planning import MOST_CARDS, best_covers, chances_to_finish
 from ..strategy.value import doubt_about_partner, either_track, planned_stakes, stakes_for
 from ..trace import Attempt, Decision, Pick, Proposal, Ranking
 from .custom import lexicon_of

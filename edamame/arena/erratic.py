@@ -10,12 +10,12 @@ from functools import cache
 
 import numpy as np
 
-from fallback.advisor import suggest
 from fallback.errors import InputError
-from fallback.last_resort import last_resort_clue
 from fallback.legality import check_clue
+from fallback.legality.last_resort import last_resort_clue
 from fallback.lexicon import load_lexicon
-from fallback.listener import listen
+from fallback.lexicon.listener import listen
+from fallback.search.advisor import suggest
 
 from ..deadline import Deadline
 from ..engine.players import Job, Player, ViewPlayer

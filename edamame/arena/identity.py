@@ -26,6 +26,9 @@ _CODE_THAT_PLAYS = (
     "edamame/llm/prompts.py",
     "edamame/llm/replies.py",
     "fallback/*.py",
+    "fallback/legality/*.py",
+    "fallback/lexicon/*.py",
+    "fallback/search/*.py",
     "fallback/data/*.txt",
 )
 _MOST_DIFFERENCES = 8

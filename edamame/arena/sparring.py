@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fallback.errors import InputError
-from fallback.last_resort import last_resort_clue
 from fallback.legality import check_clue
+from fallback.legality.last_resort import last_resort_clue
 from fallback.lexicon import load_lexicon
 
 from ..deadline import Deadline

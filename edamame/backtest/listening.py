@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fallback.lexicon import Lexicon
-from fallback.listener import listen
+from fallback.lexicon.listener import listen
 
 from ..stats import Interval
 from .resampling import Bootstrap, Reals

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fallback.legality import check_clue
-from fallback.stakes import Board
+from fallback.search.stakes import Board
 
 from ..stats import Interval
 from .resampling import Bootstrap

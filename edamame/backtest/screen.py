@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fallback.lexicon import Lexicon
-from fallback.listener import readings
-from fallback.odds import appraise
-from fallback.stakes import solo_stakes
+from fallback.lexicon.listener import readings
+from fallback.search.odds import appraise
+from fallback.search.stakes import solo_stakes
 
 from ..stats import Interval
 from .resampling import Bootstrap, Reals

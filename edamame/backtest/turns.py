@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from fallback.errors import InputError
-from fallback.stakes import Board
+from fallback.search.stakes import Board
 from fallback.text import fold
 
 from ..game.views import ROLES

@@ -13,8 +13,8 @@ from ..settings import load_settings
 from .options import option, switch
 
 if TYPE_CHECKING:
-    from fallback.classic import ClassicScorer
     from fallback.lexicon import Lexicon
+    from fallback.search.classic import ClassicScorer
 
 
 class Scorer(str, Enum):
@@ -39,7 +39,7 @@ def refuse_a_clash(scorer: Scorer | None, classic: list[str] | None) -> None:
 
 
 def classic_scorer(assignments: Iterable[str]) -> ClassicScorer:
-    from fallback.classic import ClassicScorer
+    from fallback.search.classic import ClassicScorer
 
     names = [field.name for field in fields(ClassicScorer)]
     values = {}

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Optional
 import typer
 
 from fallback.errors import InputError, found_in
-from fallback.stakes import Board
+from fallback.search.stakes import Board
 from fallback.text import fold
 
 from ..files.board import read_board, require_board_size
@@ -32,7 +32,7 @@ from .word_file import COLUMN_HELP, read_word_file
 
 if TYPE_CHECKING:
     from fallback.lexicon import Lexicon
-    from fallback.search import Suggestion
+    from fallback.search.clues import Suggestion
 
 _RISKS = {"cautious": 0.0, "balanced": 0.5, "bold": 1.0}
 _QUALITY_MEANS = {
@@ -109,7 +109,7 @@ def suggest(
     if test is not None and (targets or scorer is Scorer.classic):
         raise InputError("--test cannot go with --targets or the classic scorer")
 
-    from fallback import advisor  # only once the input is known to be good, since it takes a while
+    from fallback.search import advisor  # only once the input is good, since it takes a while
 
     lexicon = chosen_lexicon(lexicon_path)
     if test is not None:
@@ -171,7 +171,7 @@ def _board(
 
 
 def _board_notes(board: Board, lexicon: "Lexicon") -> list[str]:
-    from fallback import advisor
+    from fallback.search import advisor
 
     notes = advisor.word_notes(board.words, lexicon)
     if notes:
@@ -191,7 +191,8 @@ def _tested(
     text: str, board: Board, risk: float, rules: str, lexicon: "Lexicon"
 ) -> "tuple[list[Suggestion], list[str]]":
     """The player's own clue with its odds, or with none and a note that says why."""
-    from fallback import advisor, barely_known, check_clue
+    from fallback import barely_known, check_clue
+    from fallback.search import advisor
 
     given = re.fullmatch(r"\s*(\S.{0,59}?)[\s,:]+([0-9]{1,3})\s*", text)
     if not given or not 1 <= int(given[2]) <= max(len(board.own), 1):

@@ -11,8 +11,8 @@ from rich.text import Text
 from .terminal import plain
 
 if TYPE_CHECKING:
-    from fallback.advisor import Explanation
-    from fallback.search import Suggestion
+    from fallback.search.advisor import Explanation
+    from fallback.search.clues import Suggestion
 
 _ROLE_STYLES = {"opponent": "blue", "neutral": "yellow", "assassin": "bold red"}
 

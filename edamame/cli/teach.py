@@ -33,9 +33,9 @@ def teach(
     """Write a lexicon that also knows your notes or vectors, or is fitted to your turns."""
     from fallback.build.text_vectors import with_vectors
     from fallback.lexicon import BUNDLED, Lexicon, load_lexicon
+    from fallback.lexicon.store import store_bytes
+    from fallback.lexicon.teaching import teach as teach_notes
     from fallback.notes import parse_notes
-    from fallback.store import store_bytes
-    from fallback.teaching import teach as teach_notes
 
     from ..backtest.files import recorded_turns
     from ..backtest.refit import refit

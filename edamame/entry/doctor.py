@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from importlib import import_module, metadata
 from pathlib import Path
 
+from fallback.legality.wordforms import TABLE_PATH, WordForms
 from fallback.notes import parse_notes
-from fallback.stakes import Board, solo_stakes
+from fallback.search.stakes import Board, solo_stakes
 from fallback.text import count_of
-from fallback.wordforms import TABLE_PATH, WordForms
 
 from ..agents.custom import GateFailure, instructions_for, lexicon_of, own_gate, usable
 from ..agents.custom.texts import notes_text
@@ -159,7 +159,7 @@ def _numbers(version: str) -> list[int]:
 
 def _lexicon(settings: Settings) -> Finding:
     try:
-        from fallback.search import search
+        from fallback.search.clues import search
 
         lexicon = lexicon_of(settings)
         stakes = solo_stakes(len(_BOARD.own), len(_BOARD.opponent))

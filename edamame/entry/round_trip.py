@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fallback.stakes import Board
+from fallback.search.stakes import Board
 
 from ..agents.policies import policy_for
 from ..deadline import Deadline

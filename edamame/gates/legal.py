@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from fallback.legality import check_clue
+from fallback.legality.unfit import why_unfit
 from fallback.text import fold
-from fallback.unfit import why_unfit
 
 from ..game.moves import find_card
 from ..game.views import Role

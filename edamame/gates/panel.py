@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median_low
 
-from fallback.odds import Reading, appraise
-from fallback.stakes import Board, Stakes
+from fallback.search.odds import Reading, appraise
+from fallback.search.stakes import Board, Stakes
 from fallback.tuning import TUNED, Tuning
 
 from ..game.moves import find_cards

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from fallback.stakes import Stakes
+from fallback.search.stakes import Stakes
 from fallback.tuning import TUNED, Tuning
 
 from ..game.views import GuessView, Role, open_clues

@@ -14,12 +14,12 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from fallback.odds import Reals
-from fallback.planning import members
-from fallback.stakes import Stakes, solo_stakes
+from fallback.search.odds import Reals
+from fallback.search.stakes import Stakes, solo_stakes
 from fallback.tuning import TUNED, Tuning
 
 from ..game.views import Mode, PastTurn, Timer
+from .planning import members
 
 _GOOD_CLUE = 2  # cards
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from fallback.errors import LexiconError
-from fallback.last_resort import last_resort_clue, last_resort_order
 from fallback.legality import check_clue
-from fallback.stakes import Board, solo_stakes
+from fallback.legality.last_resort import last_resort_clue, last_resort_order
+from fallback.search.stakes import Board, solo_stakes
 
 from ..warn import warn_once
 
@@ -63,7 +63,7 @@ class StandInPlayer:
         rejected = [rejection["clue"] for rejection in facts.get("rejected", ())]
         avoid = tuple(str(clue) for clue in (*facts.get("do_not_repeat", ()), *rejected) if clue)
         try:
-            from fallback.search import SearchOptions, search
+            from fallback.search.clues import SearchOptions, search
 
             stakes = solo_stakes(len(board.own), len(board.opponent), risk=1.0)
             also = tuple(facts.get("other_visible_cards", ()))
@@ -115,7 +115,7 @@ def _earlier_clues(facts: Facts) -> list[str]:
 
 def _chances(clue: str, cards: Sequence[str], lexicon: Lexicon | None) -> dict[str, float]:
     try:
-        from fallback.listener import listen
+        from fallback.lexicon.listener import listen
 
         return listen(clue, cards, lexicon=lexicon)
     except (ImportError, LexiconError) as error:

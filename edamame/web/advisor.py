@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, StringConstraints
 
-from fallback.advisor import explain, suggest, word_notes
 from fallback.errors import InputError
 from fallback.lexicon import Lexicon, barely_known
-from fallback.stakes import Board
+from fallback.search.advisor import explain, suggest, word_notes
+from fallback.search.stakes import Board
 
 from ..files.cards import split_cards
 from ..game.moves import BOARD_SIZE

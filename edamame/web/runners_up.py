@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from fallback.search import Suggestion
+from fallback.search.clues import Suggestion
 
 from ..agents.lexical import LexicalPlayer
 from ..engine.record import Record

@@ -13,8 +13,8 @@ from edamame.files.atomic import write_atomically
 
 from ..errors import InputError
 from ..lexicon import BUNDLED, Lexicon, load_lexicon
-from ..store import Arrays, read_store, store_bytes
-from ..teaching import TIE
+from ..lexicon.store import Arrays, read_store, store_bytes
+from ..lexicon.teaching import TIE
 from .assemble import assemble
 from .fit import Turn, describe, fit_every_subset
 from .text_vectors import SOURCE, borrowed_weights, draft_from_text

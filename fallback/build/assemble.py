@@ -8,8 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from ..columns import Columns, Pairs, add_links, clear_links, measure_hubness, row_type, unit
-from ..store import Floats, pack_text, pack_vectors
+from ..lexicon.columns import (
+    Columns,
+    Pairs,
+    add_links,
+    clear_links,
+    measure_hubness,
+    row_type,
+    unit,
+)
+from ..lexicon.store import Floats, pack_text, pack_vectors
 
 
 @dataclass

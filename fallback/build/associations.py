@@ -9,7 +9,7 @@ import torch
 from rich.progress import track
 from scipy import sparse
 
-from ..store import Floats
+from ..lexicon.store import Floats
 from . import prompts
 from .assemble import completed, whiten
 from .encoders import LanguageModel

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from ..affixes import splits
+from ..legality.affixes import splits
 from ..text import spelling
 from .wordnet import BROADER, WordNet
 

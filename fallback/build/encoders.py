@@ -14,7 +14,7 @@ import torch
 from rich.progress import track
 from transformers import AutoModel, AutoTokenizer
 
-from ..store import Floats
+from ..lexicon.store import Floats
 
 _SENTENCE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 _LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-1.7B"

@@ -12,9 +12,9 @@ import numpy as np
 from rich.console import Console
 from scipy import sparse
 
-from ..columns import Pairs, nearest, unit
-from ..evidence import Indexes
-from ..store import Floats
+from ..lexicon.columns import Pairs, nearest, unit
+from ..lexicon.evidence import Indexes
+from ..lexicon.store import Floats
 from .assemble import Draft, completed, whiten
 from .associations import associate, ties
 from .dictionary_links import direct_links

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..evidence import Indexes
 from ..lexicon import Lexicon
-from ..store import Floats
-from ..weights import Weights, source_of, weights_key
+from ..lexicon.evidence import Indexes
+from ..lexicon.store import Floats
+from ..lexicon.weights import Weights, source_of, weights_key
 
 FEWEST_TURNS = 100
 

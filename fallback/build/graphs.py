@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from ..columns import Pairs
-from ..store import Floats
+from ..lexicon.columns import Pairs
+from ..lexicon.store import Floats
 
 
 def graph_vectors(graph: sparse.csr_array, width: int) -> Floats:

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..columns import Columns, Pairs, add_links, by_row, clear_links, measure_hubness
-from ..evidence import Indexes
 from ..legality import check_clue
+from ..lexicon.columns import Columns, Pairs, add_links, by_row, clear_links, measure_hubness
+from ..lexicon.evidence import Indexes
+from ..lexicon.store import Arrays, pack_text, unpack_text
+from ..lexicon.teaching import teach
+from ..lexicon.vocabulary import stems
 from ..notes import Note
-from ..store import Arrays, pack_text, unpack_text
-from ..teaching import teach
-from ..vocabulary import stems
 from .bundled_notes import bundled_notes, mentions, one_word_names
 from .forms.sources import read_scowl
 from .wordlist import commonness, never_clues

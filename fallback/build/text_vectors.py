@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ..columns import add_words, store_vectors, vectors_of
 from ..errors import InputError
 from ..lexicon import Lexicon, load_lexicon
-from ..store import Floats
+from ..lexicon.columns import add_words, store_vectors, vectors_of
+from ..lexicon.store import Floats
+from ..lexicon.weights import Weights, scaled, with_source
 from ..text import spelling
-from ..weights import Weights, scaled, with_source
 from .assemble import Draft, add_table, completed, whiten
 
 SOURCE = "vectors"

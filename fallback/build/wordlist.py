@@ -8,12 +8,12 @@ from pathlib import Path
 
 import wordfreq
 
-from ..columns import unit
 from ..legality import check_clue
-from ..store import Floats
+from ..legality.unfit import empty_words, offensive_words
+from ..lexicon.columns import unit
+from ..lexicon.store import Floats
+from ..lexicon.vocabulary import slips
 from ..text import spelling
-from ..unfit import empty_words, offensive_words
-from ..vocabulary import slips
 from .forms.sources import read_scowl
 from .wordnet import WordNet
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ..lexicon.vocabulary import stems
 from ..text import spelling
-from ..vocabulary import stems
 
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _PART_OF_SPEECH_WEIGHTS = {"n": 1.0, "v": 0.5, "a": 0.7, "r": 0.3}

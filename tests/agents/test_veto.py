@@ -3,7 +3,7 @@
 import pytest
 
 from edamame.game.views import ClueView
-from fallback.unfit import why_unfit
+from fallback.legality.unfit import why_unfit
 from tests.agents.table import codemaster, proposal, sent
 
 KEY = {"WHALE": "own", "SHIP": "own", "PIANO": "neutral", "CHAIR": "opponent", "SHARK": "assassin"}

@@ -15,7 +15,7 @@ from edamame.backtest.resampling import Bootstrap
 from edamame.backtest.screen import Screened, screen, screen_report
 from edamame.backtest.turns import Turn
 from fallback.lexicon import load_lexicon
-from fallback.stakes import Board
+from fallback.search.stakes import Board
 
 WORDS = ("WHALE", "SHIP", "PIANO", "TIGER")
 TURN = Turn(

@@ -12,7 +12,7 @@ from pathlib import Path
 from edamame.game.pool import default_pool
 from edamame.stats import proportion
 from fallback.legality import RULES, check_clue
-from fallback.wordforms import load_wordforms
+from fallback.legality.wordforms import load_wordforms
 
 ROOT = Path(__file__).parents[2]
 # Drawn by spelling alone, then model-labelled before the checker saw them. Never tune on these.

@@ -12,7 +12,7 @@ from edamame.agents import CodemasterAgent
 from edamame.game.classic import ClassicGame
 from edamame.settings import Settings
 from fallback.lexicon import BUNDLED, Lexicon
-from fallback.store import pack_text, read_store, unpack_text
+from fallback.lexicon.store import pack_text, read_store, unpack_text
 
 BOARDS = 40
 

@@ -4,10 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fallback import wordforms
-from fallback.last_resort import last_resort_clue, last_resort_order
-from fallback.legality import check_clue
-from fallback.topics import TOPICS
+from fallback.legality import check_clue, wordforms
+from fallback.legality.last_resort import last_resort_clue, last_resort_order
+from fallback.legality.topics import TOPICS
 
 CARDS = sorted({word.upper() for topic, members in TOPICS.items() for word in (topic, *members)})
 

@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fallback import wordforms
-from fallback.legality import RULES, check_clue
+from fallback.legality import RULES, check_clue, wordforms
 
 FOULS = {
     "the card itself": [("MOON", "moon"), ("ICE CREAM", "icecream"), ("CAFÉ", "cafe")],

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from edamame.game.pool import default_pool
 from fallback import LexiconError, listen, load_lexicon
 from fallback.lexicon import BUNDLED
-from fallback.listener import readings
+from fallback.lexicon.listener import readings
 
 OTHERS = ["PIANO", "Apple", "GLOVE", "court", "TUNNEL", "NURSE"]
 
@@ -85,7 +85,7 @@ ODD_CARDS = ["WHALE", "ICE CREAM", "", "XQZTV", "SHIP", "", "whale"]
 
 @pytest.mark.parametrize("capacity", [2, 100])
 def test_remembered_logits_are_those_of_a_fresh_reading(monkeypatch, capacity):
-    monkeypatch.setattr("fallback.lexicon._CARDS_REMEMBERED", capacity)
+    monkeypatch.setattr("fallback.lexicon.lexicon._CARDS_REMEMBERED", capacity)
     whole = load_lexicon()
     for lexicon in (whole, whole.only("spacy"), whole.without("spacy"), whole):
         for cards in (ODD_CARDS[:3], ODD_CARDS, ODD_CARDS[::-1]):

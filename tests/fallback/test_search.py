@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from edamame.game.pool import default_pool
 from fallback import ClassicScorer, InputError, check_clue, listen, load_lexicon, suggest
-from fallback.advisor import explain, word_notes
-from fallback.odds import Reading, appraise
-from fallback.search import SearchOptions, Suggestion, search
-from fallback.stakes import Board, solo_stakes
+from fallback.search.advisor import explain, word_notes
+from fallback.search.clues import SearchOptions, Suggestion, search
+from fallback.search.odds import Reading, appraise
+from fallback.search.stakes import Board, solo_stakes
 
 BOARD = {
     "own": ["WHALE", "SHIP", "DOLPHIN", "PIANO", "GUITAR", "LAWYER"],

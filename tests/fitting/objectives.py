@@ -10,7 +10,7 @@ from edamame.game.classic import ClassicGame
 from edamame.game.duet import DuetGame
 from edamame.settings import Settings
 from fallback import load_lexicon
-from fallback.listener import readings
+from fallback.lexicon.listener import readings
 from tests.fitting.turns import guess_views
 
 # In clues. A miss costs its average, since assassins are too rare to count one by one.

@@ -8,7 +8,7 @@ from edamame.game.views import PastTurn, Timer
 from edamame.gates import ClueLimits, Proposal
 from edamame.gates.panel import Candidate, blend, panel_gate, weigh
 from edamame.strategy.value import doubt_about_partner, stakes_for
-from fallback.odds import Reading
+from fallback.search.odds import Reading
 from tests.gates.boards import KEY, OWN
 
 SOLO = stakes_for("single-team", 3, 5, (), None)

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Body, Query, Request
 from fastapi.responses import Response
 from starlette.concurrency import run_in_threadpool
 
-from fallback.advisor import word_notes
 from fallback.errors import InputError
+from fallback.search.advisor import word_notes
 
 from ...agents.custom import lexicon_of
 from ...files.text import decode

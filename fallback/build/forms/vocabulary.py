@@ -10,8 +10,8 @@ from string import ascii_lowercase
 
 from wordfreq import top_n_list, zipf_frequency
 
+from ...legality.wordforms import Kind
 from ...text import fold
-from ...wordforms import Kind
 from ..bundled_notes import bundled_notes, mentions, one_word_names, run_together
 from .sources import Sense
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..errors import InputError
+from ..lexicon import Lexicon, load_lexicon
+from ..lexicon.listener import readings
+from ..text import fold
 from .classic import ClassicScorer, similarities
-from .errors import InputError
-from .lexicon import Lexicon, load_lexicon
-from .listener import readings
+from .clues import Position, SearchOptions, Suggestion, choose, search
 from .odds import appraise, highest_number, sorted_board
 from .reasons import reason_for, word_notes
-from .search import Position, SearchOptions, Suggestion, choose, search
 from .stakes import Board, Stakes
-from .text import fold
 
 __all__ = [
     "ClassicScorer",

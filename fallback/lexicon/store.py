@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import LexiconError
+from ..errors import LexiconError
 
 _FORMAT = "edamame-lexicon"
 _VERSION = 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from .tuning import TUNED, Tuning
+from ..tuning import TUNED, Tuning
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from .legality import check_clue
-from .text import fold
+from ..text import fold
+from .check import check_clue
 from .topics import TOPICS
 from .wordforms import load_wordforms
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .lexicon import Lexicon, load_lexicon
-from .text import spelling
-from .tuning import TUNED
-from .vocabulary import BORROWED
+from ..lexicon import Lexicon, load_lexicon
+from ..lexicon.vocabulary import BORROWED
+from ..text import spelling
+from ..tuning import TUNED
 
 _REASONS = {
     "notes.tie": "the word notes tie them together",

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..notes import Note
 from .columns import (
     Columns,
     Pairs,
@@ -21,7 +22,6 @@ from .columns import (
     unit,
     vectors_of,
 )
-from .notes import Note
 from .store import Arrays, Floats, pack_text
 from .vocabulary import BORROWED, KNOWN, Vocabulary
 from .weights import with_source

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .evidence import Indexes
-from .odds import Reals
-from .tuning import Tuning
+from fallback.lexicon.evidence import Indexes
+from fallback.search.odds import Reals
+from fallback.tuning import Tuning
 
 MOST_CARDS = 9  # there are three to this power ways to split them
 

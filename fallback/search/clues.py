@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from .evidence import Evidence, Indexes
-from .last_resort import last_resort_clue
-from .legality import check_clue
-from .lexicon import Lexicon, load_lexicon
-from .listener import decisiveness, knowledge, partners
+from ..legality import check_clue
+from ..legality.last_resort import last_resort_clue
+from ..lexicon import Lexicon, load_lexicon
+from ..lexicon.evidence import Evidence, Indexes
+from ..lexicon.listener import decisiveness, knowledge, partners
+from ..text import fold
+from ..tuning import TUNED, Tuning
 from .odds import (
     Outlook,
     Reals,
@@ -25,8 +27,6 @@ from .odds import (
     turn_values,
 )
 from .stakes import Board, Stakes
-from .text import fold
-from .tuning import TUNED, Tuning
 
 _SHORTLIST = 160
 _CLUES_PER_TARGET_SET = 2

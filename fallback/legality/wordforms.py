@@ -22,7 +22,7 @@ from . import affixes
 
 FORMAT = "edamame-wordforms"
 VERSION = 1
-TABLE_PATH = Path(__file__).parent / "data" / "wordforms.tsv.gz"
+TABLE_PATH = Path(__file__).parents[1] / "data" / "wordforms.tsv.gz"
 
 
 class Kind(Enum):

@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from .errors import InputError
-from .evidence import Evidence
+from ..errors import InputError
+from ..lexicon.evidence import Evidence
+from ..lexicon.store import Floats
 from .stakes import Board
-from .store import Floats
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..text import spelling
 from .store import Arrays, unpack_text
-from .text import spelling
 
 _LONGEST_WORD = 30
 _MOST_PARTS = 8

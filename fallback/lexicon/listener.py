@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..search.odds import Reading
+from ..text import fold
+from ..tuning import TUNED, Tuning
 from .evidence import Weights
 from .lexicon import Lexicon, load_lexicon
-from .odds import Reading
 from .store import Floats
-from .text import fold
-from .tuning import TUNED, Tuning
 from .weights import source_of
 
 __all__ = ["Partner", "Reading", "decisiveness", "knowledge", "listen", "partners", "readings"]

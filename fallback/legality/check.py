@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from .text import fold
+from ..text import fold
 from .wordforms import Entry, Kind, WordForms, load_wordforms
 
 RULES = ("strict", "table")

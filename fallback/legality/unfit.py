@@ -6,7 +6,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from .text import fold
+from ..text import fold
 
 
 def why_unfit(clue: str) -> str | None:

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from .errors import LexiconError
+from ..errors import LexiconError
+from ..notes import MOST_AT_START, parse_notes
 from .evidence import Evidence, Indexes, Links
-from .notes import MOST_AT_START, parse_notes
 from .store import Arrays, Floats, read_store
 from .tables import LinkTable, VectorTable
 from .teaching import SOURCE as NOTES
@@ -23,9 +23,7 @@ from .teaching import teach
 from .vocabulary import Entry, Vocabulary
 from .weights import Weights, source_of, weights_key
 
-__all__ = ["BUNDLED", "Lexicon", "LexiconError", "barely_known", "familiarity", "load_lexicon"]
-
-BUNDLED = Path(__file__).parent / "data" / "english.lexicon"
+BUNDLED = Path(__file__).parents[1] / "data" / "english.lexicon"
 
 # A whole word list of the usual size: 18 MB with the bundled clue list.
 _CARDS_REMEMBERED = 420

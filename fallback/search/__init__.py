@@ -1,0 +1,1 @@
+"""The search over the list of clues, and the advisor that puts it to people."""
