@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from fallback.text import count_of
 
 from ..agents.policies import POLICIES
+from ..chances import percent
 from ..trace import NEAR_TIE, Attempt, Pick, Trace
 from .players import side_of
 from .record import Record
@@ -123,12 +124,13 @@ def _ranking_lines(trace: Trace) -> Iterator[Line]:
     sudden = trace.clue is None  # the plan is then every card, in order
     chosen = trace.picks[: _ORDER_SHOWN if sudden else trace.take]
     spares = () if sudden else trace.picks[trace.take :][:_SPARES_SHOWN]
-    text = ", then ".join(f"{pick.word} {pick.confidence:.0%}" for pick in chosen)
+    text = ", then ".join(f"{pick.word} {percent(pick.confidence)}" for pick in chosen)
     if chosen and len({pick.calibrated for pick in (*chosen, *spares)}) > 1:
         # The lexicon's figures are on another scale, and would seem to beat the model's choice.
         spares = tuple(spare for spare in spares if spare.calibrated == chosen[-1].calibrated)
     if spares:
-        text += "; it would leave " + ", ".join(f"{s.word} {s.confidence:.0%}" for s in spares)
+        left = ", ".join(f"{spare.word} {percent(spare.confidence)}" for spare in spares)
+        text += f"; it would leave {left}"
     figures = ", then ".join(dict.fromkeys(map(whose_figure, (*chosen, *spares))))
     if trace.policy not in POLICIES:
         figures = f"{player_name(trace)}'s own figures"
@@ -159,7 +161,7 @@ def _fatal_turn(played: PlayedTurn, card: str, record: Record) -> Iterator[str]:
             rivals = near_ties(plan, pick)
             tie = f", and nearly chose {' or '.join(rivals)}" if rivals else ""
             name = record.seats[moves[-1].seat].name
-            yield f"The guesser ({name}) put {card} at {pick.confidence:.0%}{tie}."
+            yield f"The guesser ({name}) put {card} at {percent(pick.confidence)}{tie}."
 
 
 def _what_the_codemaster_saw(trace: Trace, card: str, name: str) -> Iterator[str]:

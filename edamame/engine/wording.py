@@ -10,6 +10,7 @@ from fallback.lexicon import Lexicon, barely_known
 from fallback.text import count_of
 
 from ..agents.policies import POLICIES, Policy
+from ..chances import percent
 from ..game.base import Game
 from ..game.duet import AGENTS
 from ..game.moves import Turn
@@ -157,7 +158,8 @@ def whose_figure(pick: Pick) -> str:
 
 def partner_offer(pick: Pick) -> str:
     """The confidence without the card: the player's side of the key would say if it is right."""
-    return f"Your partner is {pick.confidence:.0%} sure of its next guess ({whose_figure(pick)})."
+    sure = percent(pick.confidence)
+    return f"Your partner is {sure} sure of its next guess ({whose_figure(pick)})."
 
 
 def notices(moves: Sequence[Move]) -> list[str]:
