@@ -48,6 +48,17 @@ class Ranking:
 
 
 @dataclass(frozen=True)
+class Candidate:
+    """A clue that passed, at the number that passed, with what to expect of it."""
+
+    proposal: Proposal
+    source: Source = "primary"
+    rankings: tuple[tuple[str, ...], ...] = ()  # each key-blind listener's order of the cards
+    expected_hits: float = 0.0
+    assassin_chance: float = 0.0
+
+
+@dataclass(frozen=True)
 class Attempt:
     """One thing that a source came back with: a judged proposal, some guesses, or a fault."""
 
@@ -94,8 +105,9 @@ def total_usage(usages: Iterable[Usage]) -> tuple[Usage, ...]:
 class Pick:
     word: str
     confidence: float
-    calibrated: bool  # True: our estimate that the card is ours. False: the model's own figure.
+    calibrated: bool = True  # our estimate that the card is ours, and not the model's figure
     near_ties: tuple[str, ...] = ()  # the cards that were nearly as likely when this was chosen
+    chosen: bool = False  # stock play would guess it; set only for `choose_guesses`
 
 
 @dataclass(frozen=True)
@@ -129,6 +141,7 @@ def stored_fields(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """For `asdict`: a field that most traces leave empty is stored only when it is not."""
     rare = (
         "near_ties",
+        "chosen",
         "reply",
         "cached",
         "estimated_prompt_tokens",

@@ -22,7 +22,7 @@ def clue_view(
         raise ValueError("the key does not give each card one of Red, Blue, Civilian and Assassin")
     roles = {w: role_for(team, kind) for w, kind in zip(words, kinds) if kind and is_visible(w)}
     turns = read_history(history)
-    mode, unknown = _mode(team, turns, track), track == "auto" and team == "Red" and not turns
+    mode, unknown = _mode(team, turns, track), _is_track_unknown(team, turns, track)
     return ClueView(mode, roles, past_turns(team, turns), track_unknown=unknown)
 
 
@@ -41,6 +41,7 @@ def guess_view(
         read_number(clue[1]),
         (count_cards(team, visible, covered),),
         past_turns(team, turns),
+        track_unknown=_is_track_unknown(team, turns, track),
     )
 
 
@@ -81,6 +82,10 @@ def read_history(rows: Any) -> tuple[Turn, ...]:
         elif seat == "Guesser" and turns and (kind := read_kind(row[2])):
             turns = with_guess(turns, Guess(str(row[1]).upper().strip(), kind))
     return turns
+
+
+def _is_track_unknown(team: str, turns: Sequence[Turn], track: str) -> bool:
+    return track == "auto" and team == "Red" and not turns
 
 
 def _mode(team: str, turns: Sequence[Turn], track: str) -> Mode:

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from fallback.text import fold
+
 BOARD_SIZE = 25
 
 Phase = Literal["clue", "guess", "sudden death", "over"]
@@ -40,9 +42,11 @@ def with_guess(turns: tuple[Turn, ...], guess: Guess) -> tuple[Turn, ...]:
 
 
 def find_card(word: str, cards: Iterable[str]) -> str | None:
-    """The card that a word names, ignoring case and outer spaces."""
-    wanted = word.strip().upper()
-    return next((card for card in cards if card.strip().upper() == wanted), None)
+    """The card that a word names, ignoring case, extra spaces and, if need be, accents."""
+    wanted = fold(word)
+    alike = [card for card in cards if fold(card) == wanted]
+    exact = (card for card in alike if card.strip().upper() == word.strip().upper())
+    return next(exact, alike[0] if alike else None)
 
 
 def find_cards(words: Iterable[str], cards: Collection[str]) -> list[str]:

@@ -6,14 +6,19 @@ clue is meant to find. That holds for both seats and both games.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 Role = Literal["own", "opponent", "neutral", "assassin"]
 Mode = Literal["single-team", "two-team", "duet"]
 
 ROLES: tuple[Role, ...] = ("own", "opponent", "neutral", "assassin")
+TEAMMATES = ("own", "careful", "vectors", "erratic")
+
+
+def _a_careful_teammate() -> dict[str, float]:
+    return {kind: float(kind == "careful") for kind in TEAMMATES}
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,24 @@ class ClueView:
     also_visible: tuple[str, ...] = ()  # cannot be guessed, but a clue must still avoid them
     timer: Timer | None = None
     track_unknown: bool = False  # `mode` is a guess: Red's first turn looks the same in both tracks
+    # The chance of each kind in TEAMMATES. The agent fills it in for an entrant's functions.
+    teammate: Mapping[str, float] = field(default_factory=_a_careful_teammate, compare=False)
+
+    @classmethod
+    def of(
+        cls,
+        own: Iterable[str],
+        opponent: Iterable[str] = (),
+        neutral: Iterable[str] = (),
+        assassin: Iterable[str] = (),
+        *,
+        mode: Mode = "single-team",
+        **fields: Any,
+    ) -> ClueView:
+        """A view for a test. Any other field can be given by name."""
+        cards = zip(ROLES, (own, opponent, neutral, assassin))
+        key = {word: role for role, words in cards for word in _words(words)}
+        return cls(mode, key, **_whole(fields))
 
     def cards(self, role: Role) -> tuple[str, ...]:
         return tuple(word for word, its_role in self.key.items() if its_role == role)
@@ -106,6 +129,26 @@ class GuessView:
     history: tuple[PastTurn, ...] = ()  # the turns before this one
     timer: Timer | None = None
     none_of_ours: bool = False  # a table's 0: a warning. Without this, 0 only lifts the cap.
+    track_unknown: bool = False
+    teammate: Mapping[str, float] = field(default_factory=_a_careful_teammate, compare=False)
+
+    @classmethod
+    def of(
+        cls,
+        clue: str,
+        number: int,
+        words: Iterable[str],
+        *,
+        mode: Mode = "single-team",
+        own_left: int = 9,
+        opponent_left: int = 8,
+        **fields: Any,
+    ) -> GuessView:
+        """A view for a test. Any other field can be given by name."""
+        cards = _words(words)
+        counts: dict[Role, int] = {"own": own_left, "opponent": opponent_left, "assassin": 1}
+        counts["neutral"] = max(0, len(cards) - sum(counts.values()))
+        return cls(mode, cards, clue, number, (CardGroup(cards, counts),), **_whole(fields))
 
     def left(self, role: Role) -> int:
         """Exact in the classic game. In Duet an upper bound: covered cards may hide some."""
@@ -114,6 +157,19 @@ class GuessView:
     @property
     def sudden_death(self) -> bool:
         return self.timer is not None and self.timer.tokens == 0
+
+
+def _words(words: Iterable[str]) -> tuple[str, ...]:
+    """One string is a list with commas, or else with spaces."""
+    if isinstance(words, str):
+        words = words.split("," if "," in words else None)
+    return tuple(word.strip() for word in words)
+
+
+def _whole(fields: dict[str, Any]) -> dict[str, Any]:
+    """A test need name only the kinds of teammate that have a chance."""
+    teammate = {**dict.fromkeys(TEAMMATES, 0.0), **fields.get("teammate", _a_careful_teammate())}
+    return {**fields, "teammate": teammate, "history": tuple(fields.get("history", ()))}
 
 
 def open_clues(history: tuple[PastTurn, ...]) -> list[tuple[str, int]]:

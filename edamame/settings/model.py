@@ -42,6 +42,8 @@ class Settings:
     """Build one with `load_settings`, which validates it. docs/settings.md explains each field."""
 
     policy: str | None = _setting(None, values.name)  # agents/policies knows the names
+    guesser_policy: str | None = _setting(None, values.name)
+    teammate: str = _setting("auto", values.one_of("auto", "own", "stranger"))
     api_key: str | None = _setting(None, values.key)
     base_url: str | None = _setting(None, values.url)
     primary_model: str = _setting("gpt-5.6-sol", values.line)
@@ -68,6 +70,8 @@ class Settings:
     listener_options: Mapping[str, Any] | None = _setting(None, values.options)
     assassin_veto: float = _setting(0.1, values.chance)
     gate: str | None = _setting(None, values.function)
+    choose_clue: str | None = _setting(None, values.function)
+    choose_guesses: str | None = _setting(None, values.function)
     max_number: int | None = _setting(None, values.clue_number)
     prompts: str | None = _setting(None, values.line)
     notes: str | None = _setting(None, values.line)
@@ -77,6 +81,10 @@ class Settings:
     def has_model(self) -> bool:
         """A base URL with no key counts, since local servers need none."""
         return any(getattr(self, name) for name in (*ADDRESS_SETTINGS, *KEY_SETTINGS))
+
+    def for_guesser(self) -> Settings:
+        """With the guesser's policy as `policy`."""
+        return replace(self, policy=self.guesser_policy or self.policy)
 
     def server(self, role: str) -> Server:
         """Where a role's requests go. A key is inherited only along with its address."""

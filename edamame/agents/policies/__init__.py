@@ -10,7 +10,7 @@ from .policy import Policy
 from .simulate import Simulate
 from .ungated import Ungated
 
-__all__ = ["KEYLESS", "OFFERED", "POLICIES", "Policy", "policy_for", "wants_models"]
+__all__ = ["KEYLESS", "OFFERED", "POLICIES", "Policy", "policy_for", "policy_named", "wants_models"]
 
 KEYLESS = Offline()
 # With a model, the default is the first that plays the game.
@@ -32,6 +32,11 @@ def policy_for(settings: Settings, *, duet: bool = False) -> Policy:
         others = " or ".join(p.name for p in able if p.competes and p.uses_models)
         raise SettingsError(f"{settings.policy} plays classic only; for Duet choose {others}.")
     return POLICIES[settings.policy]
+
+
+def policy_named(name: str) -> Policy:
+    """For a record, whose player may be anybody's: an unknown name has a policy with no traits."""
+    return POLICIES.get(name) or Policy()
 
 
 def wants_models(settings: Settings) -> bool:
