@@ -6,9 +6,12 @@ from pathlib import Path
 
 from fallback.errors import InputError
 
-from ..engine.record import Record
+from ..engine.record import FORMAT, Record
 from ..engine.record_file import load_record, save_record, whole_game
+from ..files.atomic import FileKind, check_output
 from ..files.text import read_text
+
+_SAVED_GAME = FileKind("a saved game", FORMAT.encode())
 
 
 class SaveFile:
@@ -16,9 +19,7 @@ class SaveFile:
 
     def __init__(self, path: Path, *, resumed: Record | None) -> None:
         self._name = str(path)
-        self._path = path.expanduser().resolve()
-        if self._path.exists() and not self._path.is_file():
-            raise InputError(f"{path} is not a file, so a game cannot be saved there.")
+        self._path = check_output(path, _SAVED_GAME)
         if not self._path.exists() or not self._path.stat().st_size:
             return
         try:

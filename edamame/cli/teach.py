@@ -7,7 +7,7 @@ import typer
 
 from fallback.errors import InputError
 
-from ..files.atomic import write_atomically
+from ..files.atomic import check_output, write_atomically
 from ..files.text import read_text
 from .advisor_options import LexiconFlag
 from .options import option
@@ -31,6 +31,7 @@ def teach(
     lexicon_path: LexiconFlag = None,
 ) -> None:
     """Write a lexicon that also knows your notes or vectors, or is fitted to your turns."""
+    from fallback.build import LEXICON_FILE
     from fallback.build.text_vectors import with_vectors
     from fallback.lexicon import BUNDLED, Lexicon, load_lexicon
     from fallback.lexicon.store import store_bytes
@@ -41,14 +42,13 @@ def teach(
     from ..backtest.refit import refit
     from ..settings import load_settings
 
-    out = out.expanduser()
-    inputs = [*(notes or ()), *([vectors] if vectors else ()), *(turns or ())]
-    if not inputs:
+    if not (notes or vectors or turns):
         raise InputError("there is nothing to teach: give --notes, --vectors or --turns")
-    if out.is_dir() or not out.parent.is_dir():
-        raise InputError(f"OUT must name a file in a folder that exists, not {out}")
-    if out.resolve() in (path.expanduser().resolve() for path in (*inputs, BUNDLED)):
-        raise InputError(f"{out} would be overwritten; name another file to write")
+    target = check_output(out, LEXICON_FILE)
+    if target == BUNDLED.resolve():
+        raise InputError(
+            f"{out} is the bundled lexicon, and would be overwritten; name another file"
+        )
     read = [note for path in notes or () for note in parse_notes(read_text(path), str(path))]
     recorded = list(recorded_turns(turns or (), say_aside, word_list=words))
 
@@ -59,7 +59,7 @@ def teach(
         if read:
             lexicon = Lexicon(*teach_notes(lexicon.header, lexicon.arrays, read))
         lexicon, scores = refit(lexicon, recorded) if turns else (lexicon, [])
-    write_atomically(out, store_bytes(lexicon.header, lexicon.arrays))
+    write_atomically(target, store_bytes(lexicon.header, lexicon.arrays))
 
     if scores:
         from rich.table import Table

@@ -8,16 +8,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from edamame.backtest.files import recorded_turns
-from edamame.files.atomic import write_atomically
-
 from ..errors import InputError
 from ..lexicon import BUNDLED, Lexicon, load_lexicon
 from ..lexicon.store import Arrays, read_store, store_bytes
 from ..lexicon.teaching import TIE
+from ..writing import check_output, write_atomically
+from . import LEXICON_FILE
 from .assemble import assemble
-from .fit import Turn, describe, fit_every_subset
+from .fit import describe, fit_every_subset
 from .text_vectors import SOURCE, borrowed_weights, draft_from_text
+from .turn_lines import read_turn_lines
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -37,7 +37,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m fallback.build", description=__doc__)
     add = parser.add_argument
     add("--out", type=Path, help="the file to write (default: replace the bundled lexicon)")
-    add("--turns", type=Path, nargs="+", help="files or folders of turns to fit the weights to")
+    add("--turns", type=Path, nargs="+", help="JSON Lines of turns to fit to, or folders")
     add = parser.add_argument_group("from your own vectors alone").add_argument
     add("--vectors", type=Path, help="a GloVe or word2vec text file, gzipped or not")
     add("--max-words", type=int, default=100_000, help="words to read (default: %(default)s)")
@@ -53,14 +53,10 @@ def _parser() -> argparse.ArgumentParser:
 def _build(options: argparse.Namespace) -> None:
     if options.vectors and not options.out:
         raise InputError("--vectors needs --out, the lexicon file to write")
-    out = options.out or BUNDLED
-    if out.is_dir() or not out.parent.is_dir():
-        raise InputError(f"--out must name a file in a folder that exists, not {out}")
-    if options.vectors and out.resolve() == options.vectors.resolve():
-        raise InputError("--out would overwrite the vectors; name another file")
+    out = check_output(options.out or BUNDLED, LEXICON_FILE)
     if options.max_words < 1:
         raise InputError(f"--max-words must be at least 1, not {options.max_words}")
-    turns = _turns_in(options.turns) if options.turns else None
+    turns = read_turn_lines(options.turns, _warn) if options.turns else None
     header, arrays = _from_vectors(options) if options.vectors else _english(options)
     lexicon = Lexicon(header, arrays)
     if turns is not None:
@@ -68,12 +64,6 @@ def _build(options: argparse.Namespace) -> None:
     write_atomically(out, store_bytes(header, arrays))
     words, size = len(lexicon.vocabulary.words), out.stat().st_size / 1e6
     print(f"wrote {out}: {words:,} words, {len(lexicon.clues):,} clues, {size:.1f} MB")
-
-
-def _turns_in(places: Sequence[Path]) -> list[Turn]:
-    found = (sorted(place.glob("*.json*")) if place.is_dir() else [place] for place in places)
-    turns = recorded_turns([path for paths in found for path in paths], _warn)
-    return [turn for turn in turns if not turn.by_lexicon]
 
 
 def _warn(message: str) -> None:

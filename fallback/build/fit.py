@@ -23,11 +23,11 @@ _FOLDS = 5
 _GUESSES_PER_TURN = 3
 # A later guess may be meant for an earlier clue, so it says less than the first.
 _LATER_GUESS = 0.5
-# How firmly a weight is held to its start: to nothing, and to a weight that was fitted before.
-_SHRINKAGE, _LOYALTY = 0.05, 1.0
+# How hard the fit pulls a new weight towards zero, and a refitted one towards its old value.
+_PULL_TO_ZERO, _PULL_TO_OLD = 0.05, 1.0
 
 
-class Turn(Protocol):
+class Fittable(Protocol):
     """A recorded turn. Turns of one `game` share a board."""
 
     @property
@@ -62,7 +62,7 @@ class Choices(NamedTuple):
         return _softmax(self.features @ vector, self.visible)
 
 
-def describe(turns: Sequence[Turn], lexicon: Lexicon) -> Choices:
+def describe(turns: Sequence[Fittable], lexicon: Lexicon) -> Choices:
     """Each guess within its clue's number, as a choice among the cards that were left."""
     if (usable := sum(bool(turn.guesses) for turn in turns)) < FEWEST_TURNS:
         raise InputError(f"a fit needs {FEWEST_TURNS} turns with a guess, and there are {usable}")
@@ -85,7 +85,10 @@ def describe(turns: Sequence[Turn], lexicon: Lexicon) -> Choices:
 
 
 def held_out_chances(
-    turns: Sequence[Turn], choices: Choices, sources: Sequence[str], start: Weights | None = None
+    turns: Sequence[Fittable],
+    choices: Choices,
+    sources: Sequence[str],
+    start: Weights | None = None,
 ) -> Floats:
     """Each choice's chances, under weights that were fitted without its board."""
     boards = sorted({turn.game for turn in turns})
@@ -117,7 +120,7 @@ def fit(choices: Choices, sources: Iterable[str], start: Weights | None = None) 
     """
     wanted = set(sources)
     names = [name for name in choices.names if source_of(name) in wanted]
-    centre, pull = (start, _LOYALTY) if start else ({}, _SHRINKAGE)
+    centre, pull = (start, _PULL_TO_OLD) if start else ({}, _PULL_TO_ZERO)
     weights = dict(centre)
     while names:
         weights = _most_likely(choices, names, weights, centre, pull)

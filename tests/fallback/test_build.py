@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import json
 
 import numpy as np
 import pytest
@@ -25,9 +26,10 @@ def glove():
     return "".join(f"{word} {' '.join(f'{x:.4f}' for x in v)}\n" for word, v in vectors.items())
 
 
-def build(tmp_path, content):
+def build(tmp_path, content, *options):
     (tmp_path / "vectors.txt").write_bytes(content)
-    main(["--vectors", str(tmp_path / "vectors.txt"), "--out", str(tmp_path / "mine.lexicon")])
+    files = "--vectors", tmp_path / "vectors.txt", "--out", tmp_path / "mine.lexicon"
+    main(list(map(str, (*files, *options))))
     return tmp_path / "mine.lexicon"
 
 
@@ -62,6 +64,23 @@ def test_bad_vectors_are_named(tmp_path, glove, capsys, spoil, cause):
     with pytest.raises(SystemExit):
         build(tmp_path, spoil(glove).encode())
     assert cause in capsys.readouterr().err and not (tmp_path / "mine.lexicon").exists()
+
+
+def test_a_build_fits_to_json_lines_and_points_to_teach_for_the_rest(tmp_path, glove, capsys):
+    folder = tmp_path / "turns"
+    folder.mkdir()
+    turn = {"words": ["WHALE", "PIANO"], "clue": "ocean", "guesses": ["whale"], "number": None}
+    ours = {**turn, "guesses": ["PIANO"], "player": "edamame"}
+    (folder / "a.jsonl").write_text(f"{json.dumps(turn)}\n{json.dumps(ours)}\n" * 100)
+    (folder / "game.json").write_text('{"format": "edamame-game"}')
+    borrowed = load_lexicon(build(tmp_path, glove.encode())).weights
+    lexicon = load_lexicon(build(folder, glove.encode(), "--turns", folder))
+    assert lexicon.weights != borrowed
+    assert listen("ocean", ["PIANO", "WHALE"], lexicon=lexicon)["WHALE"] > 0.9
+    assert "game.json, line 1" in capsys.readouterr().err
+    with pytest.raises(SystemExit):
+        build(tmp_path, glove.encode(), "--turns", folder / "game.json")
+    assert "edamame teach --turns" in capsys.readouterr().err
 
 
 def with_a_pickle(_):

@@ -144,7 +144,7 @@ def test_teach_names_what_it_cannot_use(tmp_path):
     turns.write_text("".join(turns_guessed_by(load_lexicon(), 10)))
     assert "nothing to teach" in edamame("teach", out, code=2).err
     assert "needs 100 turns" in edamame("teach", out, "--turns", turns, code=2).err
-    assert "overwritten" in edamame("teach", turns, "--turns", turns, code=2).err
+    assert "not replaced" in edamame("teach", turns, "--turns", turns, code=2).err
     assert not out.exists()
 
 

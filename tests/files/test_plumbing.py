@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from edamame.entry.sources import entry_files
-from edamame.files.atomic import write_atomically
+from edamame.files.atomic import FileKind, check_output, write_atomically
 from edamame.files.lock import lock_file
 from edamame.files.text import decode
 from edamame.files.versions import check_version
@@ -44,10 +44,30 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
         raise OSError("no space")
 
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match="no space"):
+    with pytest.raises(OSError, match="no space") as raised:
         write_atomically(path, b"new")
+    assert raised.value.filename == str(path)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
     assert sys.platform == "win32" or path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_failed_write_names_the_file_and_not_its_draft(tmp_path):
+    with pytest.raises(FileNotFoundError) as raised:
+        write_atomically(tmp_path / "gone" / "game.json", "text")
+    assert raised.value.filename == str(tmp_path / "gone" / "game.json")
+
+
+def test_only_nothing_or_a_file_of_the_same_kind_may_be_replaced(tmp_path):
+    poem, path = FileKind("a poem", rb"\ARoses"), tmp_path.resolve() / "out"
+    assert check_output(path, poem) == path
+    for harmless in ("", "Roses are red"):
+        path.write_text(harmless)
+        assert check_output(path, poem) == path
+    path.write_text("Buy Roses")
+    refused = {path: "is not a poem", tmp_path: "is not a file", path / "in": "folder does not"}
+    for place, cause in refused.items():
+        with pytest.raises(InputError, match=cause):
+            check_output(place, poem)
 
 
 def test_a_lock_bars_a_second_writer_until_it_is_released(tmp_path):
