@@ -6,6 +6,10 @@ from hypothesis import settings
 
 from edamame.warn import warn_once
 
+# The suite runs on every core, so numpy's own threads would only get in each other's way.
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -26,3 +30,10 @@ def nothing_learnt():
         if loaded := sys.modules.get(f"edamame.llm.{module}"):
             getattr(loaded, memory).clear()
     warn_once.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def no_function_left_running():
+    yield
+    if loaded := sys.modules.get("edamame.agents.custom.loaded"):
+        loaded.close_functions()

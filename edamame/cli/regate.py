@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from contextlib import closing, nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Optional
@@ -35,7 +34,7 @@ def regate(
     as_json: Annotated[bool, switch("--json", "Print one JSON object.")] = False,
 ) -> None:
     """Put recorded proposals through a gate, with no request, and list what would change."""
-    from ..agents.custom import OwnGate
+    from ..agents.custom import own_gate
     from ..regate import recorded_cases
     from ..regate.trial import Trial
 
@@ -47,11 +46,11 @@ def regate(
         settings = replace(settings, gate=None, max_number=max_number)
     else:
         settings = load_settings({"gate": gate, "max_number": max_number})
-    with closing(OwnGate(settings.gate)) if settings.gate else nullcontext() as loaded:
-        trial = Trial(loaded, settings.max_number)
-        name = loaded.name if loaded else "the stock gate"
-        changes = trial.changes(recorded_cases(results, warn=note))
-        (_print_json if as_json else _print_text)(name, changes, trial)
+    loaded = own_gate(settings)
+    trial = Trial(loaded, settings.max_number)
+    name = loaded.name if loaded else "the stock gate"
+    changes = trial.changes(recorded_cases(results, warn=note))
+    (_print_json if as_json else _print_text)(name, changes, trial)
 
 
 def _print_json(gate: str, changes: Iterable["Change"], trial: "Trial") -> None:

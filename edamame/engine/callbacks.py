@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..agents.custom.host.child import fault_of
+from ..agents.custom.host.process import HostFault
 from ..game.classic import ClassicGame
 from ..game.moves import IllegalMove, find_card
 from ..trace import Trace
@@ -105,15 +107,22 @@ class Callbacks:
         return replace(move, seconds=self._seconds, go_on=bool(again))
 
     def call(self, seat: str, callback: str, *arguments: Any) -> Any:
-        reply = self._hosts[seat].ask(
-            {
-                "callback": callback,
-                "arguments": arguments,
-                "board": self._board,
-                "key": list(self._game.key) if job_of(seat) == "codemaster" else [],
-                "history": self._history,
-            }
-        )
+        request = {
+            "callback": callback,
+            "arguments": arguments,
+            "board": self._board,
+            "key": list(self._game.key) if job_of(seat) == "codemaster" else [],
+            "history": self._history,
+        }
+        try:
+            reply = self._hosts[seat].ask(request)
+        except HostFault as fault:
+            raise Breach(fault.kind, f"{callback} {fault}.") from None
+        except (Exception, SystemExit) as error:
+            if isinstance(self._hosts[seat], RemoteHost):  # the agent's own are HostFaults
+                raise
+            found = fault_of(error)
+            raise Breach(found["fault"], f"{callback} {found['reason']}.") from None
         if "foul" in reply:
             raise Breach(reply["foul"], reply["reason"])
         if callback != "__init__" and (late := self._judge.lateness(callback, reply["seconds"])):

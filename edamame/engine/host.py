@@ -1,24 +1,18 @@
 """One framework agent and its own copies of the engine's lists.
 
-Run as a script, this file serves a host over a pipe. It imports the standard library alone, so an
-entry meets nothing of Edamame's in its process.
+For a rival's class this is the host's service, loaded by its path in the rival's process. So it
+imports the standard library alone.
 """
 
 from __future__ import annotations
 
 import importlib
 import json
-import os
 import random
-import signal
 import sys
-import threading
 import time
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from queue import SimpleQueue
 from types import ModuleType
 from typing import Any
 
@@ -30,7 +24,10 @@ class _Malformed(Exception):
 
 
 class Host:
-    """A request names a callback and the true lists. A reply holds a value, or a foul."""
+    """A request names a callback and the true lists. A reply holds a value, or a foul.
+
+    What the agent raises is left to the caller.
+    """
 
     def __init__(self, make: Callable[[str], Any]) -> None:
         self._make = make
@@ -42,24 +39,20 @@ class Host:
         self._update(request)
         started = time.perf_counter()
         try:
-            with _forks_end_here():
-                value = _as_move(callback, self._call(callback, request["arguments"]))
-            seconds = time.perf_counter() - started
-            changed = [name for name, own in self._lists.items() if own != request[name]]
-            moved = callback in ("get_clue", "get_answer")
-            trace = getattr(self._agent, "last_trace", None) if moved else None
+            value = _as_move(callback, self._call(callback, request["arguments"]))
         except _Malformed as error:
             return _foul("malformed move", str(error))
-        except SystemExit as error:
-            return _foul("exit", f"{callback} called exit({error.code!r}).")
-        except Exception as error:
-            return _foul("crash", f"{callback} raised {describe(error)}")
+        seconds = time.perf_counter() - started
+        changed = [name for name, own in self._lists.items() if own != request[name]]
+        moved = callback in ("get_clue", "get_answer")
+        trace = getattr(self._agent, "last_trace", None) if moved else None
         if changed:
             return _foul("changed the board", f"{callback} changed the engine's {changed[0]} list.")
         return {"value": value, "seconds": seconds, "trace": trace}
 
     def close(self) -> None:
         self._agent = None
+        self._lists = {name: [] for name in self._lists}
 
     def _update(self, request: Message) -> None:
         # In place: an agent may have kept a list from an earlier callback, and read it now.
@@ -78,35 +71,6 @@ class Host:
             "set_move_history": ("history",),
         }.get(callback, ())
         return getattr(self._agent, callback)(*arguments, *(self._lists[name] for name in names))
-
-
-def describe(error: BaseException) -> str:
-    """The error, and the agent's own last line before it: a library's would not help its author."""
-    text = "".join(traceback.format_exception_only(type(error), error)).strip()
-    libraries = (__file__, "<", str(Path(os.__file__).parent))
-    theirs = [
-        f" ({Path(frame.filename).name}, line {frame.lineno})"
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith(libraries) and "-packages" not in frame.filename
-    ]
-    return " ".join(text.split()) + "".join(theirs[-1:])
-
-
-@contextmanager
-def _forks_end_here() -> Iterator[None]:
-    """A copy of this process that the agent forked must not come back and answer for it."""
-    original, code = os.getpid(), 0
-    try:
-        yield
-    except SystemExit as ending:
-        code = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
-        raise
-    except BaseException:
-        code = 1
-        raise
-    finally:
-        if os.getpid() != original:
-            os._exit(code)
 
 
 def _foul(kind: str, reason: str) -> Message:
@@ -154,62 +118,26 @@ def _supply_missing_bases() -> None:
             sys.modules[module.__name__] = module
 
 
-def _load(path: str, folders: list[str]) -> Any:
-    sys.path[:0] = folders
+def load(order: Message) -> tuple[Message, Callable[[Message], Message]]:
+    sys.path[:0] = order["folders"]
     _supply_missing_bases()
-    module, _, name = path.rpartition(".")
-    return getattr(importlib.import_module(module), name)
+    module, _, name = order["path"].rpartition(".")
+    agent_class = getattr(importlib.import_module(module), name)
+    host = Host(lambda team: agent_class(team, **order["keywords"]))
 
-
-def _take_pipes() -> tuple[SimpleQueue[Message], Callable[[Message], None]]:
-    """Keep the two pipes for ourselves: the agent reads nothing, and prints to stderr."""
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    requests: SimpleQueue[Message] = SimpleQueue()
-
-    def listen() -> None:
-        for line in incoming:
-            requests.put(json.loads(line))
-        # The warden is gone, so not even a hung agent may stay.
-        if sys.platform != "win32":
-            os.killpg(0, signal.SIGKILL)
-        os._exit(0)
-
-    def send(reply: Message) -> None:
-        try:
-            trace = reply.get("trace")
-            line = json.dumps({**reply, "trace": trace and trace.to_json()})
-        except Exception:  # somebody else's `last_trace`, not one of ours
-            line = json.dumps({**reply, "trace": None})
-        outgoing.write(line.encode() + b"\n")
-        outgoing.flush()
-
-    threading.Thread(target=listen, daemon=True).start()
-    if sys.platform != "win32":  # a fork must not keep the engine waiting for an answer
-        os.register_at_fork(after_in_child=lambda: os.dup2(0, outgoing.fileno(), inheritable=False))
-    return requests, send
-
-
-def _serve() -> None:
-    requests, send = _take_pipes()
-    order = requests.get()
-    try:
-        with _forks_end_here():
-            agent_class = _load(order["path"], order["folders"])
-    except (Exception, SystemExit) as error:
-        send(_foul("crash", describe(error)))
-        requests.get()
-        return
-    send({})
-    while True:
-        request = requests.get()
+    def answer(request: Message) -> Message:
         if request["callback"] == "__init__":
             # An agent that draws on `random` plays alike whatever this process played before.
             random.seed(request["seed"])
-            host = Host(lambda team: agent_class(team, **order["keywords"]))
-        send(host.ask(request))
+            host.close()
+        reply = host.ask(request)
+        return {**reply, "trace": _as_json(reply.get("trace"))}
+
+    return {}, answer
 
 
-if __name__ == "__main__":
-    _serve()
+def _as_json(trace: Any) -> Any:
+    try:
+        return json.loads(json.dumps(trace.to_json()))
+    except Exception:  # there is none, or it is somebody else's `last_trace` and not one of ours
+        return None

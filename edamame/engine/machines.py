@@ -8,12 +8,12 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from ..agents.policies import POLICIES, Policy
+from ..agents.custom.host.child import describe
+from ..agents.policies import policy_named
 from ..game.classic import ClassicGame
 from ..game.moves import IllegalMove
 from ..trace import Trace
 from .callbacks import Callbacks
-from .host import describe
 from .judge import Breach, Judge
 from .players import Edamame, Player, ViewPlayer, job_of, side_of
 from .record import Move, Record, apply_move
@@ -62,7 +62,7 @@ class Machines:
     def clue(self, seat: str, record: Record, fall_back: bool) -> Move:
         view = record.game.clue_view()
         # The framework has no way to give up, so a codemaster that may is asked directly.
-        may_give_up = not fall_back and POLICIES.get(record.seats[seat].policy, Policy).may_give_up
+        may_give_up = not fall_back and policy_named(record.seats[seat].policy).may_give_up
         if self._callbacks and self._callbacks.drives(seat) and not may_give_up:
             move = self._callbacks.clue(seat)
         else:

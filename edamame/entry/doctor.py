@@ -18,7 +18,7 @@ from fallback.text import count_of
 from ..agents.custom import GateFailure, instructions_for, lexicon_of, own_gate, usable
 from ..agents.custom.texts import notes_text
 from ..agents.policies import policy_for, wants_models
-from ..game.views import Role
+from ..game.views import ClueView, Role
 from ..gates import ClueLimits, Proposal
 from ..llm.instructions import STOCK, TASKS
 from ..settings import FILE_NAME, Settings, load_settings
@@ -125,11 +125,11 @@ def try_gate(settings: Settings) -> Iterator[Finding]:
         rankings = [tuple(_KEY)] * 2 if "rankings" in policy.gate_arguments else None
         limits = ClueLimits(max_number=settings.max_number or policy.max_number)
         try:
-            decision = gate.decide(_PROPOSAL, _KEY, limits, rankings)
+            decision = gate.decide(_PROPOSAL, ClueView("single-team", _KEY), limits, rankings)
             said = f"{decision.verdict} {decision.number}"
             yield Finding("Gate", f"{gate.name} says {said} to OCEAN 2 for WHALE and SHIP")
         except GateFailure as failure:
-            yield Finding("Gate", settings.redact(str(failure)), f"Correct {gate.file}.")
+            yield Finding("Gate", settings.redact(str(failure)), f"Correct {gate.function.file}.")
 
 
 def _packages(names: list[str]) -> Generator[Finding, None, set[str]]:

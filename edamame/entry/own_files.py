@@ -13,14 +13,15 @@ from pathlib import Path
 
 from fallback.errors import InputError
 
-from ..agents.custom import OwnGate, own_gate
-from ..agents.custom.host import PACKAGES, PACKED_FOLDER
+from ..agents.custom import own_gate
+from ..agents.custom.footprint import files_of, imports_of
+from ..agents.custom.function import PACKED_FOLDER, OwnFunction
+from ..agents.custom.host.child import PACKAGES
 from ..agents.custom.texts import read_prompts
 from ..agents.policies import policy_for, wants_models
 from ..files.text import read_text
 from ..settings import OPENAI_URL, Settings
 from .doctor import OLDEST, try_gate
-from .sources import files_of, imports_of
 
 _OLDEST_PYTHON = (3, 9)
 _NEWER_THAN_THAT = ("tomllib", "annotationlib", "compression")
@@ -40,7 +41,7 @@ def own_files(settings: Settings, entry: Collection[str]) -> OwnFiles:
     with_model = replace(settings, base_url=OPENAI_URL)  # the organisers may give a key
     policy = policy_for(with_model)
     if policy.gate_arguments and (gate := own_gate(settings, policy)):
-        _add_gate(own, gate, entry)
+        _add_gate(own, gate.function, entry)
         own.warnings += [
             f"On a trial clue, {finding.text}. No model's clue is played while it fails."
             for finding in try_gate(with_model)
@@ -67,7 +68,7 @@ def own_files(settings: Settings, entry: Collection[str]) -> OwnFiles:
     return own
 
 
-def _add_gate(own: OwnFiles, gate: OwnGate, entry: Collection[str]) -> None:
+def _add_gate(own: OwnFiles, gate: OwnFunction, entry: Collection[str]) -> None:
     by_file = gate.place.endswith(".py")
     parts = [gate.file.stem] if by_file else gate.place.split(".")
     place = f"{PACKED_FOLDER}/{gate.file.name}" if by_file else gate.place
@@ -155,7 +156,8 @@ def _try_alone(sources: dict[str, bytes], setting: str) -> None:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(source)
         try:
-            OwnGate(setting, folder).close()
+            if ".py:" in setting:
+                OwnFunction("gate", str(folder / setting)).close()
         except InputError as error:
             raise InputError(
                 f"The gate needs something that the entry would lack: only its Python files are"

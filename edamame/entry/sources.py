@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
-from ..agents.custom.host import PACKAGES, ROOT
+from ..agents.custom.footprint import files_of, imports_of
+from ..agents.custom.host.child import PACKAGES, ROOT
 
 # A wheel carries submission/ and the licence here; a checkout has them at its top.
 _IN_WHEEL = Path(__file__).with_name("submission")
@@ -41,39 +41,6 @@ def entry_files() -> dict[str, bytes]:
 def relative_name(path: Path) -> str:
     """Where a file of our packages goes within the team's folder."""
     return path.resolve().relative_to(ROOT).as_posix()
-
-
-def imports_of(tree: ast.Module, package: list[str]) -> Iterator[tuple[list[str], bool]]:
-    """Each module that may be imported, and whether the code is ready to do without it."""
-    optional = {
-        inner
-        for node in ast.walk(tree)
-        if (isinstance(node, ast.Try) and node.handlers)
-        or (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test))
-        for statement in node.body
-        for inner in ast.walk(statement)
-    }
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from ((alias.name.split("."), node in optional) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = package[: len(package) + 1 - node.level] if node.level else []
-            module = [*module, *(node.module.split(".") if node.module else [])]
-            yield from (([*module, alias.name], node in optional) for alias in node.names)
-
-
-def files_of(module: list[str], root: Path = ROOT) -> Iterator[str]:
-    """The files that importing it runs. Its last part may be a mere name within a module."""
-    for end in range(1, len(module) + 1):
-        stem = "/".join(module[:end])
-        for name in (f"{stem}/__init__.py", f"{stem}.py"):
-            # The name is compared too, or Windows would take the class Lexicon for lexicon.py.
-            if (root / name).is_file() and _is_spelt_so(root / name.removesuffix("/__init__.py")):
-                yield name
-
-
-def _is_spelt_so(path: Path) -> bool:
-    return path.name in (sibling.name for sibling in path.parent.iterdir())
 
 
 def _data_in(package: Path) -> dict[str, bytes]:

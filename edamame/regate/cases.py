@@ -10,7 +10,7 @@ from typing import Any
 
 from fallback.errors import found_in
 
-from ..agents.policies import POLICIES, Policy
+from ..agents.policies import policy_named
 from ..arena.results import Results, holds_results
 from ..engine.players import side_of
 from ..engine.record import Move, Record
@@ -47,7 +47,7 @@ class Case:
 
     @property
     def arguments(self) -> tuple[Any, ...]:
-        names = POLICIES.get(self.policy, Policy).gate_arguments
+        names = policy_named(self.policy).gate_arguments
         return tuple(getattr(self, name) for name in names or ("proposal", "key", "limits"))
 
     def __str__(self) -> str:
@@ -87,7 +87,7 @@ def _cases(
 ) -> Iterator[Case]:
     trace = move.trace
     assert trace is not None
-    policy = POLICIES.get(trace.policy, Policy)
+    policy = policy_named(trace.policy)
     most = settings.get("max_number") or policy.max_number
     if not settings and most:  # a saved game shows its cap only by what was played
         most = max([most, *(m.number for m in record.moves if m.seat == move.seat)])

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from fallback.errors import InputError
 
 from ..agents.custom import GateFailure, OwnGate
-from ..agents.policies import POLICIES, Policy
-from ..gates import Decision, forecast_gate, reject, simulate_gate
+from ..agents.policies import POLICIES, Policy, policy_named
+from ..gates import ClueView, Decision, forecast_gate, reject, simulate_gate
 from ..gates.legal import objection, target_objection, within_bounds
 from ..settings import SettingsError
 from .cases import Case
@@ -73,7 +73,7 @@ class Trial:
     def changes(self, cases: Iterable[Case]) -> Iterator[Change]:
         """The totals are whole once this is exhausted."""
         for case in cases:
-            policy = POLICIES.get(case.policy, Policy)
+            policy = policy_named(case.policy)
             if reason := self._why_skipped(case, policy):
                 self.skipped[reason] += 1
                 continue
@@ -85,7 +85,7 @@ class Trial:
             if change.decision.number != case.decision.number:
                 yield change
 
-    def _why_skipped(self, case: Case, policy: Policy | type[Policy]) -> str:
+    def _why_skipped(self, case: Case, policy: Policy) -> str:
         if not policy.gate_arguments:
             if self._gate is None:
                 return f"{case.policy} has no gate that can be replaced; name one with --gate"
@@ -107,7 +107,14 @@ class Trial:
             return reject(problem)
         if self._gate:
             rankings = case.rankings if with_rankings else None
-            decision = self._ask(self._gate.decide, proposal, key, limits, rankings, pace=case.pace)
+            decision = self._ask(
+                self._gate.decide,
+                proposal,
+                ClueView("single-team", key),
+                limits,
+                rankings,
+                pace=case.pace,
+            )
         elif with_rankings:
             decision = simulate_gate(proposal, case.rankings, key, limits, pace=case.pace)
         else:

@@ -1,9 +1,8 @@
-"""What an entrant brings: their own gate, prompts and notes. Only a setting ever names them."""
+"""What an entrant brings: their own functions, prompts and notes. Only a setting names them."""
 
 from __future__ import annotations
 
 import hashlib
-import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -12,11 +11,18 @@ from ...llm.instructions import TASKS
 from ...settings import Settings, SettingsError
 from ...warn import Warn, warn
 from ..policies import Policy, policy_for
-from .gate import GateFailure, OwnGate
+from .function import JOBS, FunctionFailure, Job
+from .gate import OwnGate
+from .last_word import LastWord
+from .loaded import own_function
 from .texts import instructions_for, lexicon_of, notes_text
 
+GateFailure = FunctionFailure
+
 __all__ = [
+    "FunctionFailure",
     "GateFailure",
+    "LastWord",
     "OwnGate",
     "fingerprints",
     "instructions_for",
@@ -27,20 +33,16 @@ __all__ = [
     "without_customs",
 ]
 
-# Each is loaded once, so that an edit in the middle of a run does not change its players.
-_gates: dict[tuple[str, int], OwnGate] = {}
-
 
 def own_gate(settings: Settings, policy: Policy | None = None) -> OwnGate | None:
     """The gate that the settings name. Raises SettingsError unless it loads, and fits `policy`."""
-    if settings.gate is None:
+    function = own_function(settings, "gate")
+    if function is None:
         return None
-    key = (settings.gate, os.getpid())  # a forked worker cannot share its parent's pipes
-    if key not in _gates:
-        _gates[key] = OwnGate(settings.gate)
+    gate = OwnGate(function, (policy or policy_for(settings)).name)
     if policy and policy.gate_arguments:
-        _gates[key].require_fit(policy.name, policy.gate_arguments)
-    return _gates[key]
+        gate.require_fit(policy.name, policy.gate_arguments)
+    return gate
 
 
 def require_usable(settings: Settings, *, duet: bool = False, gives_clues: bool = True) -> None:
@@ -65,15 +67,16 @@ def usable(settings: Settings, warn: Warn, *, gives_clues: bool = True) -> Setti
 
 def without_customs(settings: Settings) -> Settings:
     """The same models and clock, playing as Edamame comes."""
-    stock = replace(settings, gate=None, prompts=None, notes=None)
-    return replace(stock, max_number=None, tuning=Settings.tuning)
+    stock = replace(settings, gate=None, choose_clue=None, choose_guesses=None)
+    return replace(stock, prompts=None, notes=None, max_number=None, tuning=Settings.tuning)
 
 
 def fingerprints(settings: Settings) -> dict[str, str]:
-    """The gate, prompts and notes by their contents, since an edited one makes another player."""
-    contents = {}
-    if gate := own_gate(settings):
-        contents["gate"] = f"{gate.function} {gate.digest}"
+    """The functions, prompts and notes by their contents, since an edit makes another player."""
+    contents: dict[str, str] = {}
+    for job in JOBS:
+        if function := own_function(settings, job):
+            contents[job] = f"{function.function} {function.digest}"
     if settings.prompts:
         texts = [instructions_for(settings).texts[task] for task in TASKS]
         contents["prompts"] = hashlib.sha256(ascii(texts).encode()).hexdigest()[:12]
@@ -84,17 +87,26 @@ def fingerprints(settings: Settings) -> dict[str, str]:
 
 def _checks(duet: bool, gives_clues: bool, warn: Warn) -> dict[str, Callable[[Settings], object]]:
     def gate(settings: Settings) -> None:
-        key = (settings.gate or "", os.getpid())
-        if key in _gates and _gates[key].is_stale():
-            del _gates[key]
         policy = policy_for(settings, duet=duet)
-        loaded = gives_clues and own_gate(settings, policy)
-        if loaded and policy.uses_models and not policy.gate_arguments:
-            warn(f"the {policy.name} policy takes no gate of yours, so that setting is unused")
+        if own_function(settings, "gate", afresh=True) and not policy.gate_arguments:
+            warn(f"the {policy.name} policy takes no gate, so yours plays no part")
+        own_gate(settings, policy)
+
+    def guesser_policy(settings: Settings) -> None:
+        try:
+            policy_for(settings.for_guesser(), duet=duet)
+        except SettingsError as error:
+            text = str(error).replace("EDAMAME_POLICY", "EDAMAME_GUESSER_POLICY")
+            raise SettingsError(f"For guesser_policy: {text}") from None
+
+    def function(job: Job) -> Callable[[Settings], object]:
+        return partial(own_function, job=job, afresh=True)
 
     return {
         "policy": partial(policy_for, duet=duet),
-        "gate": gate,
+        "guesser_policy": guesser_policy,
+        **({"gate": gate, "choose_clue": function("choose_clue")} if gives_clues else {}),
+        "choose_guesses": function("choose_guesses"),
         "prompts": partial(instructions_for, warn=warn, afresh=True),
         "notes": lambda settings: settings.notes and notes_text(settings.notes, afresh=True),
     }
