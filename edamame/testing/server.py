@@ -13,6 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 from typing import Any
+from urllib.parse import urlsplit
 
 from ..settings import Settings
 from .faults import CATALOGUE
@@ -23,6 +24,13 @@ from .script import Delayed, Received, Response, Step, Wire, completion, error
 _ANY_MODEL = None
 _DRIP_SECONDS = 0.02
 _NAMED = {**CATALOGUE, **QUIRKS}
+# The stand-in answers under this path alone, so its address gives it away wherever that is stored.
+_PATH = "/stand-in/v1"
+
+
+def is_stand_in(url: str) -> bool:
+    """Is this base URL a stand-in's? Nothing is sent, so the server need not be running."""
+    return urlsplit(url).path.rstrip("/") == _PATH
 
 
 class StandInServer:
@@ -37,7 +45,9 @@ class StandInServer:
         player: Callable[[str, Mapping[str, Any]], Mapping[str, Any]] | None = None,
         *,
         models: Sequence[str] = (Settings.primary_model, Settings.backup_model),
+        port: int = 0,
     ) -> None:
+        self._port = port
         self.requests: list[Received] = []
         self._player = player or StandInPlayer()
         self._models = tuple(models)
@@ -52,7 +62,7 @@ class StandInServer:
     def url(self) -> str:
         if self._address is None:
             raise RuntimeError("the stand-in has not started; use it in a `with` block")
-        return "http://{}:{}/v1".format(*self._address)
+        return "http://{}:{}".format(*self._address) + _PATH
 
     def script(self, *steps: Step, model: str | None = _ANY_MODEL) -> None:
         """Queue one step for each coming request, to this model or to any."""
@@ -75,7 +85,7 @@ class StandInServer:
             self.requests.clear()
 
     def __enter__(self) -> StandInServer:
-        self._listener = socket.create_server(("127.0.0.1", 0), backlog=128)
+        self._listener = socket.create_server(("127.0.0.1", self._port), backlog=128)
         self._address = self._listener.getsockname()
         self._stop_signal, self._stop_switch = socket.socketpair()
         self._acceptor = threading.Thread(target=self._accept, name="stand-in", daemon=True)
@@ -174,7 +184,7 @@ class _Handler(BaseHTTPRequestHandler):
         super().__init__(connection, address, None)  # type: ignore[arg-type]
 
     def do_GET(self) -> None:
-        if self.path.partition("?")[0] != "/v1/models":
+        if self.path.partition("?")[0] != f"{_PATH}/models":
             return self._send_not_found()
         models = [
             {"id": name, "object": "model", "created": 0, "owned_by": "stand-in"}
@@ -188,7 +198,7 @@ class _Handler(BaseHTTPRequestHandler):
         except ValueError:
             body = None
         path, _, query = self.path.partition("?")
-        if path != "/v1/chat/completions":
+        if path != f"{_PATH}/chat/completions":
             return self._send_not_found()
         if not isinstance(body, dict):
             return self._send(error(400, "The body must be a JSON object.", "invalid_json"))
@@ -224,7 +234,8 @@ class _Handler(BaseHTTPRequestHandler):
             raise _HungUp
 
     def _send_not_found(self) -> None:
-        self._send(error(404, f"There is nothing at {self.path}.", "unknown_url"))
+        message = f"There is nothing at {self.path}. The base URL is {self._owner.url}."
+        self._send(error(404, message, "unknown_url"))
 
     def _send(self, response: Response) -> None:
         text = response.body if isinstance(response.body, str) else json.dumps(response.body)

@@ -1,13 +1,17 @@
 import json
+import subprocess
+import sys
 import threading
 import urllib.error
 import urllib.request
+from urllib.parse import urlsplit
 
 import openai
 import pydantic
 import pytest
 
 from edamame.testing import FAULTS, Delayed, Response, StandInServer
+from edamame.testing.server import is_stand_in
 
 FACTS = {"clue": "ocean", "cards": ["PIANO", "WHALE"], "reading": "literal"}
 
@@ -158,3 +162,26 @@ def test_stopping_ends_a_hung_request_and_every_thread():
     caller.join()
     assert [type(failure) for failure in failures] == [openai.APIConnectionError]
     assert "stand-in" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_it_is_known_by_its_address_and_answers_at_no_other(server):
+    assert is_stand_in(server.url) and is_stand_in(f"{server.url}/?api-version=1")
+    unmarked = server.url.replace("/stand-in", "")
+    assert not is_stand_in(unmarked)
+    with pytest.raises(urllib.error.HTTPError) as caught:
+        urllib.request.urlopen(f"{unmarked}/chat/completions", b"{}", 10)
+    with caught.value as refusal:
+        assert f"The base URL is {server.url}" in refusal.read().decode()
+
+
+def test_it_runs_as_a_module_and_refuses_a_port_that_is_taken():
+    command = [sys.executable, "-m", "edamame.testing"]
+    with subprocess.Popen([*command, "0"], stdout=subprocess.PIPE, text=True) as running:
+        try:
+            url = next(line for line in running.stdout if "export" in line).split("=")[1].strip()
+            with urllib.request.urlopen(f"{url}/models", timeout=30) as response:
+                assert is_stand_in(url) and json.load(response)["data"]
+            second = subprocess.run([*command, str(urlsplit(url).port)], capture_output=True)
+        finally:
+            running.terminate()
+    assert second.returncode == 2 and b"cannot be used; give another" in second.stderr
