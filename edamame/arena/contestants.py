@@ -34,9 +34,10 @@ from . import sparring
 from .erratic import Habits
 from .identity import contents_of, details_of, file_digest, keyless_details
 from .options import split_options
+from .racer import Racer
 
 _SECRET = re.compile(r"(^|_)(api_?key|key|token|secret|password)$", re.IGNORECASE)
-_NAMES = (*POLICIES, "stock", "wordllama", "random", "erratic")
+_NAMES = (*POLICIES, "stock", "wordllama", "random", "erratic", "racer")
 
 
 @dataclass(frozen=True)
@@ -97,10 +98,10 @@ class PlayerParser:
             return self._outsider(name, kind, options)
         if kind in ("wordllama", "random"):
             return _sparring_partner(name, kind, job, options)
-        if kind == "erratic":
-            habits = Habits.parse(options)
-            details = {**habits.details(job), **keyless_details(Settings())}
-            return Contestant(name, partial(habits.player, name), details)
+        if kind in ("erratic", "racer"):
+            partner = Habits.parse(options) if kind == "erratic" else Racer.parse(options)
+            details = {**partner.details(job), **keyless_details(Settings())}
+            return Contestant(name, partial(partner.player, name), details)
         return self._ours(name, kind or None, job, options)
 
     def _ours(
@@ -236,8 +237,7 @@ def _make_ours(
 def _make_sparring_partner(name: str, kind: str, job: Job, dice: random.Random) -> Player:
     if kind == "random":
         return ViewPlayer(sparring.RandomGuesser(dice), name)
-    build = sparring.WordLlamaCodemaster if job == "codemaster" else sparring.WordLlamaGuesser
-    return ViewPlayer(build(), name)
+    return ViewPlayer(sparring.wordllama_agent(job), name)
 
 
 def _make_same(player: Player, *_: object) -> Player:

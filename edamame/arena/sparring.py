@@ -15,13 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fallback.errors import InputError
-from fallback.legality import check_clue
-from fallback.legality.last_resort import last_resort_clue
 from fallback.lexicon import load_lexicon
 
 from ..deadline import Deadline
-from ..game.views import ClueView, GuessView, open_clues
+from ..engine.players import Job
+from ..game.views import GuessView
 from ..trace import Pick, Trace
+from .vector_pair import VectorCodemaster, VectorGuesser, guess_in_order
 
 _Vectors = NDArray[np.float32]
 
@@ -29,7 +29,6 @@ _Vectors = NDArray[np.float32]
 _FLOOR = 0.2
 _MARGINS = {"neutral": 0.04, "opponent": 0.06, "assassin": 0.12}
 _MOST_TARGETS = 3
-_SHARPNESS = 12
 _INSTALL = 'In the folder of Edamame, run: pip install ".[sparring]"'
 
 
@@ -40,51 +39,16 @@ class RandomGuesser:
     def plan(self, view: GuessView, deadline: Deadline | None = None) -> Trace:
         words = self._dice.sample(view.words, len(view.words))
         chance = min(1, view.left("own") / len(words))
-        return _guesses("random", view, [Pick(word, chance, False) for word in words])
+        return guess_in_order("random", view, [Pick(word, chance, False) for word in words])
 
 
-class WordLlamaGuesser:
-    """Takes the cards nearest to the clue, as many as its number."""
-
-    def __init__(self) -> None:
+def wordllama_agent(job: Job) -> VectorCodemaster | VectorGuesser:
+    # Loaded here, so that no move's clock pays for it.
+    if job == "guesser":
         _model()
-
-    def plan(self, view: GuessView, deadline: Deadline | None = None) -> Trace:
-        clues = [view.clue or ""]
-        if view.sudden_death:
-            given = [turn.clue for turn in view.history if turn.ours and turn.clue]
-            clues = [clue for clue, _ in open_clues(view.history)] or given or clues
-        pulls = np.exp(_SHARPNESS * _embed(clues) @ _embed(view.words).T)
-        chances = (pulls / pulls.sum(axis=1, keepdims=True)).max(axis=0).tolist()
-        picks = [Pick(word, chance, False) for word, chance in zip(view.words, chances)]
-        return _guesses("wordllama", view, sorted(picks, key=lambda pick: -pick.confidence))
-
-
-class WordLlamaCodemaster:
-    """Gives the clue that is nearer to the most own cards than to any wrong one."""
-
-    def __init__(self) -> None:
-        self._clues, self._vectors = _clue_list()
-
-    def give_clue(self, view: ClueView, deadline: Deadline | None = None) -> Trace:
-        own = view.cards("own")
-        cosines = dict(zip(view.key, _embed(list(view.key)) @ self._vectors.T))
-        bar = np.full(len(self._clues), _FLOOR)
-        for word, role in view.key.items():
-            if role != "own":
-                bar = np.maximum(bar, cosines[word] + _MARGINS[role])
-        leads = np.array([cosines[word] - bar for word in own])
-        numbers = np.clip((leads > 0).sum(axis=0), 1, _MOST_TARGETS)
-        weakest = -np.sort(-leads, axis=0)[numbers - 1, np.arange(len(numbers))]
-        given = [turn.clue for turn in view.history if turn.clue]
-        for column in np.lexsort((-weakest, -numbers)):
-            clue = self._clues[column].upper()
-            verdict = check_clue(clue, view.visible)
-            if verdict.legal and verdict.certain and clue not in given:
-                targets = tuple(own[i] for i in np.argsort(-leads[:, column])[: numbers[column]])
-                return Trace("codemaster", "wordllama", "lexicon", clue, len(targets), targets)
-        clue = last_resort_clue(own, view.visible, given)
-        return Trace("codemaster", "wordllama", "last resort", clue, 1)
+        return VectorGuesser("wordllama", _cosines)
+    _clue_vectors()
+    return VectorCodemaster("wordllama", _cosines, _FLOOR, _MARGINS, _MOST_TARGETS)
 
 
 def require_wordllama() -> None:
@@ -92,9 +56,8 @@ def require_wordllama() -> None:
         raise InputError(f"The wordllama partner needs the sparring extra. {_INSTALL}")
 
 
-def _guesses(policy: str, view: GuessView, picks: Sequence[Pick]) -> Trace:
-    take = len(picks) if view.sudden_death else min(max(1, view.number), len(picks))
-    return Trace("guesser", policy, "lexicon", view.clue, view.number, (), tuple(picks), take)
+def _cosines(cards: Sequence[str], clues: Sequence[str] | None) -> _Vectors:
+    return _embed(cards) @ (_clue_vectors() if clues is None else _embed(clues)).T
 
 
 @cache
@@ -119,7 +82,6 @@ def _embed(words: Sequence[str]) -> _Vectors:
 
 
 @cache
-def _clue_list() -> tuple[Sequence[str], _Vectors]:
+def _clue_vectors() -> _Vectors:
     """Our lexicon lends it the spellings of familiar words, and nothing of their meanings."""
-    clues = load_lexicon().clues
-    return clues, _embed(clues)
+    return _embed(load_lexicon().clues)

@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from ..arena.run import RunOptions
 
 _ENTRY_HELP = (
-    "A policy, a settings file, a folder of `edamame new`, erratic, or CODEMASTER+GUESSER, such as "
-    "two framework classes. NAME= in front names it. A lone entry meets erratic."
+    "A policy, a settings file, a folder of `edamame new`, erratic, racer, or CODEMASTER+GUESSER, "
+    "such as two framework classes. NAME= in front names it. A lone entry meets erratic and racer."
 )
 
 
@@ -88,7 +88,7 @@ def rehearse(
     named: list[Optional[str]] = [*entries] if entries else [None]
     parser = PlayerParser(False, framework, rules, options.cache)
     rehearsal = Rehearsal(
-        parse_entries(named if named[1:] else [*named, "erratic"], parser),
+        parse_entries(named if named[1:] else [*named, "erratic", "racer"], parser),
         read_pool(words, words_column) or default_pool(),
         Judge(time_limit, rules, forfeit_rule=forfeit_rule(forfeit)),
     )
