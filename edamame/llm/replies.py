@@ -7,9 +7,10 @@ import math
 import re
 from contextlib import suppress
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, Union
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+from pydantic.json_schema import SkipJsonSchema
 
 from .model import Fault, Reply
 
@@ -17,6 +18,7 @@ _REASONING_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IG
 _OBJECT_START = re.compile(r'\{\s*"')
 _LONGEST_SEARCH = 60_000
 _MOST_OBJECTS = 200
+_DECODER = json.JSONDecoder(strict=False)  # a model may break a line inside a string
 
 
 def _strict(schema: dict[str, Any]) -> None:
@@ -64,6 +66,9 @@ class IdeasReply(Shape):
 
 class RankingReply(Shape):
     ranking: _Words
+    # The cards whose link to the clue a fair player would accept. The schema asks for a list, and
+    # None says that the model gave none.
+    linked: Union[_Words, SkipJsonSchema[None]] = None
 
 
 class StatedGuess(Shape):
@@ -96,7 +101,10 @@ def parse(reply: Reply, shape: type[AnyShape]) -> AnyShape:
     write a draft before its answer.
     """
     if not reply.problem:
-        for text in (reply.text, *reversed(_objects(_outside_reasoning(reply.text)))):
+        # The whole text comes first, since a string in it may hold a reasoning tag.
+        with suppress(ValueError, RecursionError):
+            return shape.model_validate_json(json.dumps(_DECODER.decode(reply.text)))
+        for text in reversed(_objects(_outside_reasoning(reply.text))):
             with suppress(ValidationError):
                 return shape.model_validate_json(text)
     problem = reply.problem or "the reply was not the JSON that was asked for"
@@ -121,6 +129,6 @@ def _objects(text: str) -> list[str]:
     for brace in list(_OBJECT_START.finditer(text))[-_MOST_OBJECTS:]:
         if brace.start() >= end:
             with suppress(ValueError, RecursionError):
-                end = json.JSONDecoder().raw_decode(text, brace.start())[1]
-                found.append(text[brace.start() : end])
+                value, end = _DECODER.raw_decode(text, brace.start())
+                found.append(json.dumps(value))
     return found

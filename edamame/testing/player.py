@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median_low
 from typing import TYPE_CHECKING, Any
 
 from fallback.errors import LexiconError
@@ -21,6 +22,7 @@ Facts = Mapping[str, Any]
 _ROLES = ("your_cards", "opponent_cards", "neutral_cards", "assassin_cards")
 _REASONING = "Stand-in reply, worked out from a lexicon."
 _SMALLEST_BID = 2
+_CLEAR_LINK = 8  # times the chance of the board's middle card
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,10 @@ class StandInPlayer:
 
     def _ranking(self, facts: Facts) -> dict[str, Any]:
         lexicon = self.broad if facts.get("reading") == "broad" else self.literal
-        return {"ranking": list(_chances(facts["clue"], facts["cards"], lexicon))}
+        chances = _chances(facts["clue"], facts["cards"], lexicon)
+        unrelated = median_low(chances.values())
+        linked = [card for card, chance in chances.items() if chance > _CLEAR_LINK * unrelated]
+        return {"ranking": list(chances), "linked": linked}
 
     def _guess(self, facts: Facts) -> dict[str, Any]:
         cards, number = facts["cards"], facts.get("number")

@@ -2,7 +2,7 @@ import pytest
 
 from edamame.llm.model import Fault, Reply
 from edamame.llm.refusals import Refusal
-from edamame.llm.replies import RankingReply, parse
+from edamame.llm.replies import RankingReply, parse, schema_of
 
 RIGHT, WRONG = '{"ranking": ["A"]}', '{"ranking": ["B"]}'
 
@@ -15,12 +15,21 @@ RIGHT, WRONG = '{"ranking": ["A"]}', '{"ranking": ["B"]}'
         f"<THINKING>{WRONG}</THINKING>```json\n{RIGHT}\n```",
         f'{RIGHT} and {{"note": {WRONG}}} {{"ranking": [',
         '{"ranking": ["A"], "note": "<think>"}',
+        '{"ranking": ["A"], "note": "two\nlines, and a <think>"}',
+        'Here: {"note": "two\r\n\tlines", "ranking": ["A"]}',
         '{"a":' * 100_000 + RIGHT.replace("{", "x {"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_the_last_whole_answer_outside_the_reasoning_is_read(text):
     assert parse(Reply(text), RankingReply).ranking == ("A",)
+
+
+def test_links_are_asked_for_as_a_list_but_may_be_missing():
+    schema = schema_of(RankingReply)
+    assert schema["properties"]["linked"]["type"] == "array" and "linked" in schema["required"]
+    assert parse(Reply(RIGHT), RankingReply).linked is None
+    assert parse(Reply('{"ranking": ["A"], "linked": []}'), RankingReply).linked == ()
 
 
 @pytest.mark.parametrize("text", [f"<think>{WRONG}</think>", f"<think>{WRONG}", f"{WRONG}</think>"])

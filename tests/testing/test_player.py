@@ -42,6 +42,10 @@ def test_it_guesses_from_the_clue_or_in_sudden_death_from_the_history():
     assert all(0 <= guess["confidence"] <= 1 for guess in guesses + last)
 
 
+def test_as_a_listener_it_says_which_cards_have_a_clear_link():
+    assert set(play("ranking", {"clue": "ocean", "cards": CARDS})["linked"]) == {"WHALE", "SHARK"}
+
+
 def test_it_rules_on_a_clue():
     assert play("ruling", {"clue": "ocean", "cards": CARDS})["legal"]
     assert not play("ruling", {"clue": "whales", "cards": CARDS})["legal"]
