@@ -15,7 +15,7 @@ from ..trace import Attempt, Trace, stored_fields
 from .players import job_of, side_of
 
 FORMAT = "edamame-game"
-VERSION = 2  # it adds the clue for "none of ours", and the rule of repeated faults
+VERSION = 2  # version 1 lacks `none_of_ours` and `forfeit_rule`
 
 ForfeitRule = Literal["first", "repeated"]
 FoulKind = Literal[
@@ -152,18 +152,16 @@ class Record:
         return zip(before, self.moves, islice(after, 1, None))
 
     def to_json(self) -> dict[str, Any]:
-        # A game that version 1 can tell truly is written as one, so that older releases open it.
-        newer = self.forfeit_rule != "first" or any(move.none_of_ours for move in self.moves)
         return {
             "format": FORMAT,
-            "version": VERSION if newer else 1,
+            "version": VERSION,
             "seed": self.seed,
             "mode": self.start.mode,
             "words": self.start.words,
             **self.start.layout(),
             "rules": self.rules,
             "time_limit": self.time_limit,
-            **({"forfeit_rule": self.forfeit_rule} if newer else {}),
+            "forfeit_rule": self.forfeit_rule,
             "seats": {seat: asdict(seated) for seat, seated in self.seats.items()},
             "moves": [
                 _without_blanks(asdict(move, dict_factory=stored_fields)) for move in self.moves

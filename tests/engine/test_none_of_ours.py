@@ -62,11 +62,11 @@ def test_the_warning_is_remembered_on_later_turns():
     assert chance_of_piano(none_of_ours=True) < chance_of_piano() - 0.1
 
 
-@pytest.mark.parametrize(("none_of_ours", "version"), [(False, 1), (True, 2)])
-def test_a_record_keeps_the_meaning_under_a_version_that_cannot_misread_it(none_of_ours, version):
+@pytest.mark.parametrize("none_of_ours", [False, True])
+def test_a_record_keeps_the_meaning(none_of_ours):
     record = answered(GAMES["duet"], none_of_ours=none_of_ours)
     stored = json.loads(json.dumps(record.to_json()))
-    assert stored["version"] == version and parse_record(stored) == record
+    assert stored["version"] == 2 and parse_record(stored) == record
     assert parse_record(stored).game.turns[0].none_of_ours is none_of_ours
 
 

@@ -21,7 +21,8 @@ def stored(name):
 
 @pytest.mark.parametrize("name", ["classic.json", "duet.json", "zero_clue.json"])
 def test_a_game(name):
-    assert json.loads(json.dumps(load_record(FOLDER / name).to_json())) == stored(name)
+    upgraded = {**stored(name), "version": 2, "forfeit_rule": "first"}
+    assert json.loads(json.dumps(load_record(FOLDER / name).to_json())) == upgraded
 
 
 def test_a_persons_zero_stays_unlimited():
