@@ -133,19 +133,21 @@ class TerminalGame:
             )
         clue, unlimited = parts[1], parts[2].lower() == "unlimited"
         number = 0 if unlimited else int(parts[2])
+        none_of_ours = number == 0 and not unlimited
         this_clue = (len(self._match.game.turns), fold(clue))
-        if this_clue != self._warned_of and (warning := self._match.clue_warning(clue)):
+        warning = self._match.clue_warning(clue, none_of_ours=none_of_ours)
+        if warning and this_clue != self._warned_of:
             self._warned_of = this_clue
             advice = " Give another clue, or the same one again to play it anyway."
             self._narrator.row("Warning", warning + advice, style="bold yellow")
             return
         with self._thinking():
-            self._match.give_clue(clue, number, none_of_ours=number == 0 and not unlimited)
+            self._match.give_clue(clue, number, none_of_ours=none_of_ours)
 
     def _guess(self, word: str) -> None:
         cards = {fold(card): card for card in self._sight.guessable}
         try:
-            self._match.guess(find_card(word, self._sight.guessable) or cards.get(fold(word), word))
+            self._match.guess(find_card(word, self._sight.guessable) or word)
         except IllegalMove as error:
             on_board = fold(word) in map(fold, self._match.game.words)
             close = [] if on_board else get_close_matches(fold(word), cards, 1)

@@ -17,7 +17,7 @@ from ..agents.custom import lexicon_of, require_usable
 from ..agents.policies import OFFERED, POLICIES, policy_for
 from ..engine.judge import Judge
 from ..engine.match import Match
-from ..engine.players import Edamame, Player, seat_people, side_of
+from ..engine.players import Edamame, Player, job_of, seat_people, side_of
 from ..engine.record import Record
 from ..engine.wording import barely_known_cards
 from ..game.base import Game
@@ -73,8 +73,7 @@ def play_game(flags: Flags) -> None:
     with _settings(flags) as settings:
         settings = cache.with_a_model(settings) if cache else settings
         if saved and not flags.demo and not flags.policy:
-            policies = [seated.policy for seated in saved.seats.values() if seated.policy]
-            settings = replace(settings, policy=policies[0] if policies else None)
+            settings = _with_saved_policies(settings, saved)
         warnings: list[str] = []
         ours = Edamame(settings, "stand-in" if flags.demo else Edamame.name, warn=warnings.append)
         missing: list[str] = []
@@ -90,6 +89,13 @@ def play_game(flags: Flags) -> None:
         require_usable(settings, duet=match.game.cooperative)
         notices = [_notice(settings, match, demo=flags.demo), _weak_cards(settings, match.game)]
         _play(match, file, warnings, missing, "\n".join(notices))
+
+
+def _with_saved_policies(settings: Settings, saved: Record) -> Settings:
+    # A browser game whose AI was changed names each policy in turn, and the last one plays on.
+    policies = {job_of(s): at.policy.split()[-1] for s, at in saved.seats.items() if at.policy}
+    guesser = policies.get("guesser")
+    return replace(settings, policy=policies.get("codemaster", guesser), guesser_policy=guesser)
 
 
 def _weak_cards(settings: Settings, game: Game) -> str:
@@ -202,21 +208,23 @@ def _notice(settings: Settings, match: Match, *, demo: bool) -> str:
             " language model; the race, the gate and the judge are real."
             + (script if policy.task == "clue" else "")
         )
-    if settings.policy is None and not policy.uses_models:
+    guesser = policy_for(settings.for_guesser(), duet=match.game.cooperative)
+    uses_models = policy.uses_models or guesser.uses_models
+    if settings.policy is None and not uses_models:
         return (
             "No API key is set, so the offline policy plays, from the bundled lexicon.\n"
             "To see models race through the gate, with no key: edamame play --demo"
         )
-    if not policy.uses_models:
+    if not uses_models:
         return f"The {policy.name} policy plays, from the lexicon."
     if not settings.has_model:
-        return (
-            f"No API key is set, so {policy.name} has no model: every move is its offline fallback."
-        )
+        name = (policy if policy.uses_models else guesser).name
+        return f"No API key is set, so {name} has no model: every move is its offline fallback."
     models = f"primary {settings.primary_model}, backup {settings.backup_model}"
     gate = settings.gate if policy.gate_arguments else None
     yours = " and ".join(name for name, on in (("gate", gate), ("prompts", settings.prompts)) if on)
-    return f"The {policy.name} policy plays{f' with your {yours}' if yours else ''}: {models}."
+    plays = "plays" if guesser is policy else f"gives the clues and {guesser.name} guesses"
+    return f"The {policy.name} policy {plays}{f' with your {yours}' if yours else ''}: {models}."
 
 
 def _briefing(seat: str, game: Game) -> str:

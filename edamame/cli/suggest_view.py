@@ -8,6 +8,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from ..chances import percent
 from .terminal import plain
 
 if TYPE_CHECKING:
@@ -29,13 +30,13 @@ def advice_table(advice: list[tuple[Suggestion, Explanation]], *, with_assassin:
         danger = Text("none", "dim")
         if why.danger_role:
             card = plain(why.danger, _ROLE_STYLES[why.danger_role])
-            danger = Text.assemble(card, f"\n{why.danger_role} {_percent(why.danger_chance)}")
+            danger = Text.assemble(card, f"\n{why.danger_role} {percent(why.danger_chance)}")
         table.add_row(
             plain(f"{found.clue} {found.number}", "bold"),
             _reasons(why.reasons),
             f"{found.quality:.2f}",
             danger,
-            *[_percent(found.assassin_chance)] * with_assassin,
+            *[percent(found.assassin_chance)] * with_assassin,
         )
     return table
 
@@ -47,9 +48,3 @@ def _reasons(reasons: dict[str, str]) -> Text:
         targets = ", ".join(target for target in reasons if reasons[target] == reason)
         lines.append(Text.assemble(plain(targets, "green"), plain(f": {reason}", "dim")))
     return Text("\n").join(lines)
-
-
-def _percent(chance: float) -> str:
-    if 0 < chance < 0.001:
-        return "<0.1%"
-    return f"{chance:.1%}" if 0 < chance < 0.0995 else f"{chance:.0%}"

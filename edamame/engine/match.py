@@ -13,11 +13,11 @@ from ..agents.policies import policy_for
 from ..game.base import Game
 from ..game.moves import IllegalMove, find_card, require_phase
 from ..trace import Pick, Trace
+from .blind import blind_guess_warning
 from .judge import Breach, Judge, without_secrets
 from .machines import Machines, clue_move
-from .players import Edamame, Person, Player, fill_seats, side_of
+from .players import Edamame, Person, Player, fill_seats, job_of, side_of
 from .record import Foul, Move, Record, Seated, apply_move
-from .wording import unreadable_clue
 
 _DEFAULT_JUDGE = Judge()
 
@@ -38,9 +38,9 @@ class Match:
         seed: int | str,
         judge: Judge = _DEFAULT_JUDGE,
     ) -> None:
-        self.players = fill_seats(game, players)
+        self.players = _told_of_people(game, fill_seats(game, players))
         self.judge = judge
-        seats = {seat: _seated(player, game) for seat, player in self.players.items()}
+        seats = {seat: _seated(seat, player, game) for seat, player in self.players.items()}
         self.record = Record(
             seed, game, game, seats, (), (), judge.rules, judge.time_limit, judge.forfeit_rule
         )
@@ -125,15 +125,16 @@ class Match:
             check = self._adviser().judge_clue(clue, view)
         return check
 
-    def clue_warning(self, clue: str) -> str:
-        """For a person's legal clue that their keyless partner cannot read. Otherwise empty."""
+    def clue_warning(self, clue: str, *, none_of_ours: bool = False) -> str:
+        """For a person's legal clue that their keyless partner would guess at. Otherwise empty."""
         partner = self.players[f"{self.game.teammate(self.game.side)} guesser"]
         if not isinstance(partner, Edamame) or not self.check_clue(clue).legal:
             return ""
-        settings = partner.settings
+        settings = partner.settings.for_guesser()
         if settings.has_model and policy_for(settings, duet=self.game.cooperative).uses_models:
             return ""
-        return unreadable_clue(clue, partner.lexicon or lexicon_of(settings))
+        view, lexicon = self.game.clue_view(), partner.lexicon or lexicon_of(settings)
+        return blind_guess_warning(clue, view, lexicon, none_of_ours=none_of_ours)
 
     def hint(self) -> Trace:
         """The lexicon's clue for the codemaster to move. It is not played."""
@@ -232,11 +233,22 @@ class Match:
         return self.person_to_move
 
 
-def _seated(player: Player, game: Game) -> Seated:
+def _told_of_people(game: Game, players: Mapping[str, Player]) -> dict[str, Player]:
+    """Our agents take a person on their team for a stranger, whatever the settings say."""
+    people = (seat for seat, player in players.items() if isinstance(player, Person))
+    sides = {game.teammate(side_of(seat)) for seat in people}
+    return {
+        seat: replace(player, settings=replace(player.settings, teammate="stranger"))
+        if isinstance(player, Edamame) and side_of(seat) in sides
+        else player
+        for seat, player in players.items()
+    }
+
+
+def _seated(seat: str, player: Player, game: Game) -> Seated:
     if isinstance(player, Edamame):
-        return Seated(
-            player.name, "edamame", policy_for(player.settings, duet=game.cooperative).name
-        )
+        settings = player.settings.for_guesser() if job_of(seat) == "guesser" else player.settings
+        return Seated(player.name, "edamame", policy_for(settings, duet=game.cooperative).name)
     return Seated(player.name, "person" if isinstance(player, Person) else "other")
 
 

@@ -141,13 +141,6 @@ def barely_known_cards(words: Iterable[str], lexicon: Lexicon | None = None) -> 
     return f"The lexicon barely knows {', '.join(unknown)}, so it will clue and guess {them} badly."
 
 
-def unreadable_clue(clue: str, lexicon: Lexicon | None = None) -> str:
-    """For a person whose partner plays from the lexicon. Empty if it knows the clue."""
-    if not barely_known([clue], lexicon=lexicon):
-        return ""
-    return f"Your partner does not know {clue.strip().upper()}, and could only guess at it."
-
-
 def foul_line(foul: Foul) -> str:
     return f"{foul.seat} ({foul.player}), {foul.kind}: {foul.reason}"
 

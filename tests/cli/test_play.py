@@ -85,7 +85,7 @@ def test_a_bad_setting_gets_one_line(monkeypatch):
 def test_zero_and_unlimited_are_different_clues(tmp_path):
     for number, shown in (("0", "OCEAN 0 (none of ours)"), ("unlimited", "OCEAN unlimited")):
         flags = ["--seed", 1, "--seat", "codemaster", "--save", tmp_path / number]
-        assert shown in edamame("play", *flags, typed=f"ocean {number}\n").out
+        assert shown in edamame("play", *flags, typed=f"ocean {number}\n" * 2).out
         assert shown in edamame("replay", tmp_path / number).out
 
 
@@ -115,3 +115,13 @@ def test_the_end_of_duet_speaks_to_its_player():
     flags = ["--game", "duet", "--seat", "A", "--seed", 7, "--tokens", 1]
     shown = edamame("play", *flags, typed=f"/pass\n{assassin}\n").out
     assert f"You lost. You guessed {assassin}" in shown
+
+
+def test_the_guessers_own_policy_is_named_recorded_and_resumed(tmp_path, monkeypatch):
+    path = tmp_path / "game.json"
+    monkeypatch.setenv("EDAMAME_GUESSER_POLICY", "panel")
+    assert "panel has no model" in edamame("play", "--seat", "codemaster", "--save", path).out
+    monkeypatch.delenv("EDAMAME_GUESSER_POLICY")
+    edamame("play", "--resume", path)
+    seats = load_record(path).seats
+    assert seats["Red guesser"].policy == "panel"

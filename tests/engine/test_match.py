@@ -151,3 +151,18 @@ def test_the_track_is_told_only_by_a_setting_or_at_a_table(monkeypatch, people, 
     game = GAMES["two-team"]
     Match(game, seat_people(game, people, Edamame(Settings(track=track))), seed=5).step()
     assert seen == [first_turn]
+
+
+@pytest.mark.parametrize(
+    ("game", "people", "strangers"),
+    [
+        (ClassicGame.deal(5, single_team=False), ["Blue guesser"], {"Blue codemaster"}),
+        (ClassicGame.deal(5, single_team=False), ["Red codemaster"], {"Red guesser"}),
+        (ClassicGame.deal(5, single_team=False), [], set()),
+        (DuetGame.deal(5), ["A codemaster", "A guesser"], {"B codemaster", "B guesser"}),
+    ],
+)
+def test_a_persons_teammate_expects_a_stranger_whatever_the_settings_say(game, people, strangers):
+    match = Match(game, seat_people(game, people, Edamame(Settings(teammate="own"))), seed=5)
+    ours = {seat: player for seat, player in match.players.items() if seat not in people}
+    assert {seat for seat in ours if ours[seat].settings.teammate == "stranger"} == strangers
