@@ -9,6 +9,7 @@ from typing import Any, Literal
 Verdict = Literal["accept", "shorten", "reject"]
 Source = Literal["primary", "backup", "listener", "referee", "lexicon", "last resort", "none"]
 
+READINGS = ("literal", "broad")  # how each of two model listeners is told to take a clue
 NEAR_TIE = 0.15  # two cards nearly tie when their chances differ by less than this share
 
 

@@ -7,10 +7,10 @@ import random
 from collections import Counter
 from statistics import fmean
 
-from edamame.agents.lexical import LexicalPlayer
 from edamame.game.pool import default_pool
 from edamame.game.views import CardGroup, GuessView
 from edamame.settings import Settings
+from edamame.strategy.lexical import LexicalPlayer
 from fallback import load_lexicon
 from fallback.tuning import TUNED
 from tests.fitting.objectives import solo_score, team

@@ -12,14 +12,14 @@ from ..llm.model import Connect, Model
 from ..settings import Settings, SettingsError
 from ..trace import Attempt, Trace, Usage
 from ..warn import Warn, warn
-from .custom import instructions_for
+from .custom import instructions_for, lexicon_of
 from .policies import Policy, wants_models
 
 if TYPE_CHECKING:
     from fallback.lexicon import Lexicon
 
     from ..llm.session import Notes, Session
-    from .lexical import LexicalPlayer
+    from ..strategy.lexical import LexicalPlayer
 
     OpenSession = Callable[[Model, Settings, Deadline, Notes], Session]
 
@@ -36,7 +36,6 @@ class Round:
     attempts: tuple[Attempt, ...] = ()
     usage: tuple[Usage, ...] = ()
     failure: str = ""  # why they could not be asked, or the asking broke off
-    unaided: str = ""  # why no model had a part in the clue that passed, if none had
     cached: int = 0
 
     def cause(self, *sources: str) -> str:
@@ -62,7 +61,6 @@ class Agent:
         settings = self.settings
         self._instructions = STOCK
         self._lexical = self._load_lexical()
-        self.has_lexicon = self._lexical is not None
         self.no_model = (
             "" if settings.has_model or self.connect else "no API key or base URL is set"
         )
@@ -75,9 +73,9 @@ class Agent:
 
     def _load_lexical(self) -> LexicalPlayer | None:
         try:
-            from .lexical import LexicalPlayer
+            from ..strategy.lexical import LexicalPlayer
 
-            return LexicalPlayer(self.settings, self.lexicon)
+            return LexicalPlayer(self.settings, self.lexicon or lexicon_of(self.settings))
         except Exception as error:
             cause = describe_error(error)
             self.warn(f"the lexicon is unavailable, so the last resort replaces it: {cause}")
@@ -87,7 +85,7 @@ class Agent:
         """The slow imports, done now so that they are off the move clock."""
         try:
             from ..llm import runner  # noqa: F401
-            from . import proposing  # noqa: F401
+            from .asking import guesses, proposer  # noqa: F401
 
             if self.connect is None:
                 from ..llm.client import connect_openai

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from fallback.legality import ClueCheck, check_clue
 from fallback.legality.last_resort import last_resort_clue
@@ -14,16 +15,16 @@ from ..deadline import Deadline
 from ..game.moves import find_cards
 from ..game.views import ClueView
 from ..gates.legal import ClueLimits, within_bounds
+from ..llm.model import Fault
 from ..settings import SettingsError
 from ..trace import Attempt, Decision, Proposal, Trace
 from .base import Agent, Round
-from .custom import OwnGate, own_gate
-from .policies import KEYLESS, Policy, policy_for, wants_models
-from .referee import needs_referee, rule_on
+from .custom import GateFailure, OwnGate, own_gate
+from .policies import KEYLESS, WITHOUT_LEXICON, Policy, policy_for, wants_models
 
 if TYPE_CHECKING:
     from ..llm.session import Session
-    from .proposing import Proposer
+    from .asking.move import ClueMove
 
 
 class CodemasterAgent(Agent):
@@ -40,14 +41,14 @@ class CodemasterAgent(Agent):
         if not policy.uses_models:
             return self._finish(policy, self._unaided(view, policy), None, deadline)
 
-        asked = policy.ask_for_clues(self, view, deadline)
+        asked, unaided = self._ask(policy, view, deadline)
         if chosen := _passed(asked.attempts):
             trace = _played(chosen, view, policy)
         elif policy.may_give_up and not fall_back:
             trace = Trace("codemaster", policy.name, "none")
         else:
             trace = self._unaided(view, policy)
-        cause = asked.unaided if chosen else asked.cause()
+        cause = unaided if chosen else asked.cause()
         return self._finish(policy, replace(trace, fallback=cause), asked, deadline)
 
     def lexicon_clue(self, view: ClueView) -> Trace:
@@ -59,27 +60,69 @@ class CodemasterAgent(Agent):
         checks = [check_clue(clue, view.visible, self.settings.rules)]
 
         async def ask(session: Session) -> None:
+            from .asking.referee import rule_on
+
             checks.append(await rule_on(session, clue, view.visible))
 
-        if needs_referee(checks[0], self.settings.rules) and wants_models(self.settings):
+        in_doubt = self.settings.rules == "table" and checks[0].legal and not checks[0].certain
+        if in_doubt and wants_models(self.settings):
             asked = self.consult(self._deadline(None), ask)
             if asked.attempts:
                 self.warn(f"the clue stays in doubt ({asked.cause()})")
         return checks[-1]
 
-    def take_proposals(
-        self,
-        policy: Policy,
-        view: ClueView,
-        deadline: Deadline,
-        propose: Callable[[Proposer], Awaitable[None]],
-    ) -> Round:
-        async def work(session: Session) -> None:
-            from .proposing import Proposer
+    def _ask(self, policy: Policy, view: ClueView, deadline: Deadline) -> tuple[Round, str]:
+        """The judged proposals; and why no model had a part in the one that passed, if none had."""
+        if self.no_model:
+            return Round(failure=self.no_model), ""
+        if policy.weighs:
+            return self._hold_panel(policy, view, deadline)
+        from .asking.proposer import ask_both, ask_primary_first
 
-            await propose(Proposer(self, policy, session, view))
+        # Listeners make a proposal cost three requests, so the backup's is not asked for lightly.
+        ask = ask_primary_first if policy.has_listeners else ask_both
+        move = partial(self._move, policy, view)
+        return self.consult(deadline, lambda s: ask(move(s), policy.task, policy.propose)), ""
 
-        return self.consult(deadline, work)
+    def _hold_panel(self, policy: Policy, view: ClueView, deadline: Deadline) -> tuple[Round, str]:
+        if self._lexical is None:
+            return self._ask(WITHOUT_LEXICON, view, deadline)
+        from ..strategy.shortlist import Shortlist
+
+        limits = self.limits(policy, view)
+        shortlist = self.from_lexicon(lambda lexical: Shortlist(lexical, view, limits))
+        if shortlist is None:
+            return self._ask(WITHOUT_LEXICON, view, deadline)
+        move = partial(self._move, policy, view)
+        asked = self.consult(deadline, lambda session: policy.deliberate(move(session), shortlist))
+        verdicts = self.from_lexicon(lambda _: shortlist.verdicts()) or ()
+        helped = any(
+            attempt.source != "lexicon" or len(attempt.rankings) > 1
+            for attempt in verdicts
+            if attempt.decision and attempt.decision.value is not None
+        )
+        if helped and asked.attempts:
+            self.warn(f"the panel decides on part of its evidence ({asked.cause()})")
+        unaided = "" if helped else asked.cause()
+        return replace(asked, attempts=(*asked.attempts, *verdicts)), unaided
+
+    def _move(self, policy: Policy, view: ClueView, session: Session) -> ClueMove:
+        from .asking.move import ClueMove
+
+        gate = self.own_gate(policy, view)
+        decide = partial(self._decide, gate) if gate else None
+        return ClueMove(session, view, self.limits(policy, view), self.warn, self._lexical, decide)
+
+    def _decide(
+        self, gate: OwnGate, proposal: Proposal, view: ClueView, *evidence: Any, **keywords: Any
+    ) -> Decision:
+        try:
+            decision = gate.decide(proposal, view.key, *evidence, **keywords)
+        except GateFailure as failure:
+            self.warn(f"{self.settings.redact(str(failure))}, so that clue is not played")
+            # Its own words may name the assassin, and a fault is shown to a guesser.
+            raise Fault("lasting", "the custom gate failed") from None
+        return replace(decision, reason=self.settings.redact(decision.reason))
 
     def _unaided(self, view: ClueView, policy: Policy) -> Trace:
         limits = self.limits(policy, view)

@@ -23,7 +23,7 @@ _MOST_CARDS = 100
 
 
 @dataclass(frozen=True)
-class Turn:
+class RecordedTurn:
     """Every word is in capitals, and each guess and target is one of `words`."""
 
     source: str
@@ -55,7 +55,7 @@ class Turn:
         return len(self.guesses) >= wanted and set(self.guesses[:wanted]) <= set(board.own)
 
 
-def parse_turn(row: Mapping[str, object], default_source: str, warn: Callable[[str], None]) -> Turn:
+def parse_turn(row: Mapping[str, object], default_source: str, warn: Callable[[str], None]) -> RecordedTurn:
     for name in REQUIRED_FIELDS:
         if name not in row:
             raise InputError(f"the field '{name}' is missing")
@@ -73,7 +73,7 @@ def parse_turn(row: Mapping[str, object], default_source: str, warn: Callable[[s
     targets, stray = _cards(row, "targets", cards)
     if stray:
         warn(f"the target {_shown(stray)} is not among the 'words', so the targets are ignored")
-    return Turn(
+    return RecordedTurn(
         source=_name(row.get("source")) or default_source,
         game=_name(row.get("game")) or board_name(words),
         words=words,

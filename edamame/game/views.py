@@ -100,6 +100,11 @@ class ClueView:
         return tuple(turn.clue for turn in self.history if turn.ours and turn.clue)
 
     @property
+    def pace(self) -> int:
+        """The number that Duet's timer demands of each clue that is left; else 1."""
+        return -(-len(self.cards("own")) // self.timer.clues_left) if self.timer else 1
+
+    @property
     def least_number(self) -> int:
         """1, except that a side's last clue in Duet must cover every agent not yet clued."""
         if self.timer is None or self.timer.clues_left > 1:

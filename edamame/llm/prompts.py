@@ -13,6 +13,7 @@ from typing import Any, Generic
 
 from ..game.views import ROLES, ClueView, GuessView, Mode, PastTurn, Role, Timer, open_clues
 from ..gates import ClueLimits
+from ..trace import READINGS as READINGS
 from .replies import (
     AnyShape,
     ClueReply,
@@ -22,8 +23,6 @@ from .replies import (
     RankingReply,
     RulingReply,
 )
-
-READINGS = ("literal", "broad")
 
 _OUTCOMES: dict[Role, str] = {
     "own": "the clue giver's card",

@@ -12,13 +12,13 @@ from fallback.errors import InputError
 
 from ..agents import GuesserAgent
 from ..agents.custom import lexicon_of
-from ..agents.lexical import LexicalPlayer
 from ..agents.policies import KEYLESS, wants_models
 from ..engine import wording
 from ..engine.match import Match
 from ..engine.players import side_of
 from ..game.views import GuessView
 from ..settings import Settings
+from ..strategy.lexical import LexicalPlayer
 from ..trace import Trace
 from .limits import Refusal
 from .prediction import predict
@@ -74,7 +74,7 @@ def hints(table: Table) -> dict[str, Any]:
     match, settings = _at_seat(table, "clue", "guess"), table.settings
     game = match.game
     if game.phase == "clue":
-        view, lexical = game.clue_view(), LexicalPlayer(settings)
+        view, lexical = game.clue_view(), LexicalPlayer(settings, lexicon_of(settings))
         return {"clues": list(map(asdict, lexical.clues(view, lexical.stakes(view), _HINTS)))}
     seen = game.guess_view(side_of(match.person_to_move or ""))
     made = {guess.word for guess in game.turns[-1].guesses} if game.phase == "guess" else set()

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from fallback.search.clues import Suggestion
 
-from ..agents.lexical import LexicalPlayer
+from ..agents.custom import lexicon_of
 from ..engine.record import Record
 from ..game.views import ClueView
 from ..settings import Settings
+from ..strategy.lexical import LexicalPlayer
 from ..trace import Attempt, Decision, Proposal
 
 _RUNNERS_UP = 3
@@ -23,7 +24,7 @@ def with_runners_up(record: Record, view: ClueView, settings: Settings) -> Recor
     trace = move.trace
     if not trace or move.kind != "clue" or trace.source != "lexicon" or len(trace.attempts) > 1:
         return record
-    lexical = LexicalPlayer(settings)
+    lexical = LexicalPlayer(settings, lexicon_of(settings))
     found = lexical.clues(view, lexical.stakes(view), _RUNNERS_UP + 1)
     best = next((clue for clue in found if clue.clue.upper() == move.word.upper()), None)
     losers = [

@@ -13,9 +13,9 @@ from starlette.types import ASGIApp
 from fallback.errors import InputError
 from fallback.legality import check_clue
 
-from ..agents.custom import require_usable
-from ..agents.lexical import LexicalPlayer
+from ..agents.custom import lexicon_of, require_usable
 from ..settings import Settings
+from ..strategy.lexical import LexicalPlayer
 
 _CLOSING_SECONDS = 2
 
@@ -46,7 +46,7 @@ def bind(host: str, port: int) -> socket.socket:
 def warm_up(settings: Settings) -> None:
     """Load the word tables now, off the first move's time. Raises if a setting is unusable."""
     require_usable(settings)
-    LexicalPlayer(settings)
+    LexicalPlayer(settings, lexicon_of(settings))
     check_clue("bean", ["POD"])
 
 

@@ -20,7 +20,7 @@ from .store import Arrays, Floats, read_store
 from .tables import LinkTable, VectorTable
 from .teaching import SOURCE as NOTES
 from .teaching import teach
-from .vocabulary import Entry, Vocabulary
+from .vocabulary import Vocabulary, WordRows
 from .weights import Weights, source_of, weights_key
 
 BUNDLED = Path(__file__).parents[1] / "data" / "english.lexicon"
@@ -49,7 +49,7 @@ class Lexicon:
         self._link_kinds = tuple(header["links"])
         self._weights: Mapping[str, Weights] = header["weights"]
         self.sources = tuple(dict.fromkeys(map(source_of, (*self.tables, *self._link_kinds))))
-        self._recent: OrderedDict[tuple[tuple[str, ...], Entry], Floats] = OrderedDict()
+        self._recent: OrderedDict[tuple[tuple[str, ...], WordRows], Floats] = OrderedDict()
         self._recent_lock = threading.Lock()
 
     @property
@@ -122,7 +122,11 @@ class Lexicon:
         return logits
 
     def _evidence(
-        self, cards: Sequence[Entry], clue_count: int, cosines: Mapping[str, Floats], links: Links
+        self,
+        cards: Sequence[WordRows],
+        clue_count: int,
+        cosines: Mapping[str, Floats],
+        links: Links,
     ) -> Evidence:
         traits = {f"{name}.hubness": table.hubness(cards) for name, table in self.tables.items()}
         return Evidence(cosines, traits, links, self._link_kinds, (len(cards), clue_count))

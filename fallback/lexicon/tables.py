@@ -10,7 +10,7 @@ import numpy as np
 
 from .evidence import Indexes, Links
 from .store import Arrays, Floats, unpack_vectors
-from .vocabulary import Entry
+from .vocabulary import WordRows
 
 
 class VectorTable:
@@ -33,7 +33,7 @@ class VectorTable:
     def _clue_scales(self) -> Floats:
         return _inverse_lengths(self.clue_vectors)
 
-    def vectors(self, entries: Sequence[Entry]) -> Floats:
+    def vectors(self, entries: Sequence[WordRows]) -> Floats:
         """The sum of each entry's rows: still integers, and zero where the table has none."""
         rows = [row for entry in entries for row in entry.rows]
         owners = [place for place, entry in enumerate(entries) for _ in entry.rows]
@@ -41,7 +41,7 @@ class VectorTable:
         membership = np.equal.outer(np.arange(len(entries)), owners).astype(np.float32)
         return np.asarray(membership @ parts, np.float32)
 
-    def hubness(self, cards: Sequence[Entry]) -> Floats:
+    def hubness(self, cards: Sequence[WordRows]) -> Floats:
         """How much closer than usual each card lies to its nearest clues."""
         means = [
             sum(self._hubness.item(row) for row in card.rows) / max(len(card.rows), 1)
@@ -49,16 +49,16 @@ class VectorTable:
         ]
         return np.array(means, np.float32)
 
-    def cosines(self, cards: Sequence[Entry], clues: Sequence[Entry]) -> Floats:
+    def cosines(self, cards: Sequence[WordRows], clues: Sequence[WordRows]) -> Floats:
         vectors = self.vectors(clues)
         return self._cosines(cards, vectors, _inverse_lengths(vectors))
 
-    def cosines_to_clue_list(self, cards: Sequence[Entry], columns: Indexes | None) -> Floats:
+    def cosines_to_clue_list(self, cards: Sequence[WordRows], columns: Indexes | None) -> Floats:
         """To the clues at these places on the list, or to all of them."""
         chosen = slice(None) if columns is None else columns
         return self._cosines(cards, self.clue_vectors[chosen], self._clue_scales[chosen])
 
-    def _cosines(self, cards: Sequence[Entry], clues: Floats, clue_scales: Floats) -> Floats:
+    def _cosines(self, cards: Sequence[WordRows], clues: Floats, clue_scales: Floats) -> Floats:
         vectors = self.vectors(cards)
         cosines = np.ascontiguousarray((clues @ vectors.T).T)
         cosines *= _inverse_lengths(vectors)[:, None]
@@ -82,12 +82,12 @@ class LinkTable:
         self._codes = arrays["links.codes"]
         self._clue_count = clue_count
 
-    def to_clue_list(self, cards: Sequence[Entry], columns: Indexes | None) -> Links:
+    def to_clue_list(self, cards: Sequence[WordRows], columns: Indexes | None) -> Links:
         links = self._from(*_parts(cards))
         links = links.at(np.flatnonzero(links.clue < self._clue_count))
         return links if columns is None else links.for_clues(columns, self._clue_count)
 
-    def between(self, cards: Sequence[Entry], clues: Sequence[Entry]) -> Links:
+    def between(self, cards: Sequence[WordRows], clues: Sequence[WordRows]) -> Links:
         forward = _ending_in(clues, self._from(*_parts(cards)))
         rows, owners, shares = _parts(clues)
         late = rows >= self._clue_count
@@ -109,7 +109,7 @@ class LinkTable:
         )
 
 
-def _parts(entries: Sequence[Entry]) -> tuple[Indexes, Indexes, Floats]:
+def _parts(entries: Sequence[WordRows]) -> tuple[Indexes, Indexes, Floats]:
     """Every row of the entries, the entry that it belongs to, and its share of that entry."""
     sizes = np.array([len(entry.rows) for entry in entries], np.intp)
     rows = np.array([row for entry in entries for row in entry.rows], np.intp)
@@ -117,7 +117,7 @@ def _parts(entries: Sequence[Entry]) -> tuple[Indexes, Indexes, Floats]:
     return rows, owners, (1 / sizes[owners]).astype(np.float32)
 
 
-def _ending_in(entries: Sequence[Entry], links: Links) -> Links:
+def _ending_in(entries: Sequence[WordRows], links: Links) -> Links:
     """The links that lead to a row of the entries, now leading to that entry's place."""
     rows, owners, shares = _parts(entries)
     part, link = np.nonzero(np.equal.outer(rows, links.clue))

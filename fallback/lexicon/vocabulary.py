@@ -29,7 +29,7 @@ _READ_FROM_SPELLING = 0.1
 _SHARE_KNOWN_OF_A_PHRASE = 0.7
 
 
-class Entry(NamedTuple):
+class WordRows(NamedTuple):
     """The rows whose mean stands for a text, and how far that is knowledge, from 0 to 1."""
 
     rows: tuple[int, ...]
@@ -78,23 +78,23 @@ class Vocabulary:
         rows = sorted({self._rows[slip] for slip in slips(word) if slip in self._rows})
         return self.words[max(rows, key=self.commonness.__getitem__)] if rows else None
 
-    def _entry(self, text: str) -> Entry:
+    def _entry(self, text: str) -> WordRows:
         word = spelling(text)
         parts = word.split()[:_MOST_PARTS]
         if not parts:
-            return Entry((), 0.0)
+            return WordRows((), 0.0)
         spellings = dict.fromkeys((word, word.replace(" ", ""), word.removeprefix("the ")))
         own = tuple(self.own_rows(word)[:1])
         rows = own or next(filter(None, map(self._look_up, spellings)), ())
         if rows:
-            return Entry(rows, self.familiarity.item(rows[0]) if len(rows) == 1 else BORROWED)
+            return WordRows(rows, self.familiarity.item(rows[0]) if len(rows) == 1 else BORROWED)
         if len(parts) == 1:
             rows = self._guess(word[:_LONGEST_WORD])
-            return Entry(rows, _READ_FROM_SPELLING if rows else 0.0)
+            return WordRows(rows, _READ_FROM_SPELLING if rows else 0.0)
         entries = [self.entry(part) for part in parts if part not in ("the", "of", "a", "and")]
         rows = tuple(row for entry in entries for row in entry.rows)
         least = min((entry.familiarity for entry in entries), default=0.0)
-        return Entry(rows, least * (_SHARE_KNOWN_OF_A_PHRASE if len(entries) > 1 else 1))
+        return WordRows(rows, least * (_SHARE_KNOWN_OF_A_PHRASE if len(entries) > 1 else 1))
 
     def _look_up(self, word: str) -> tuple[int, ...]:
         if word in self._rows:

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from edamame.agents.lexical import LexicalPlayer
 from edamame.game.views import PastTurn
 from edamame.settings import Settings
+from edamame.strategy.lexical import LexicalPlayer
 from edamame.testing import Delayed
+from fallback import load_lexicon
 from tests.agents.table import VIEW, codemaster, proposal, sent
 from tests.gates.boards import OWN
 
@@ -107,7 +108,7 @@ def test_the_lexicons_record_follows_the_partners_guesses():
     def record(card):
         history = (PastTurn(True, "pony", 1, ((card, "own"),)), PastTurn(False, "x", 1, ()))
         seen = replace(VIEW, key={**VIEW.key, "SADDLE": "own"}, history=history)
-        return LexicalPlayer(Settings()).record(seen)
+        return LexicalPlayer(Settings(), load_lexicon()).record(seen)
 
     assert record("CARROT") < record("HORSE") == 1
 

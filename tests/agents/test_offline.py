@@ -1,9 +1,10 @@
 from edamame.agents import CodemasterAgent
-from edamame.agents.lexical import LexicalPlayer
 from edamame.game import framework
 from edamame.game.classic import ClassicGame
 from edamame.game.views import ClueView, PastTurn, Timer
 from edamame.settings import Settings
+from edamame.strategy.lexical import LexicalPlayer
+from fallback import load_lexicon
 from fallback.tuning import TUNED, Tuning
 
 KEY = {"PIANO": "own", "TORNADO": "own", "TIGER": "assassin", "RIVER": "neutral", "SOCK": "neutral"}
@@ -54,7 +55,7 @@ def test_duets_last_clue_is_honest_when_no_clue_covers_everything():
 
 def test_reds_first_clue_is_chosen_for_both_tracks():
     words, key = list(KEY), ["Red", "Red", "Assassin", "Blue", "Blue"]
-    player = LexicalPlayer(Settings())
+    player = LexicalPlayer(Settings(), load_lexicon())
 
     def cost_of_the_assassin(track, team="Red", history=()):
         stakes = player.stakes(framework.clue_view(team, words, key, history, track))

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edamame.agents.lexical import LexicalPlayer
 from edamame.game.views import CardGroup, GuessView, PastTurn
 from edamame.settings import Settings
+from edamame.strategy.lexical import LexicalPlayer
 from edamame.trace import Pick
+from fallback import load_lexicon
 from tests.agents.table import guesser
 
 CARDS = (
@@ -32,7 +33,9 @@ def view(clue, number, history=()):
 
 def played(clue, number, history=(), **confidences):
     stated = [Pick(word, confidence, False) for word, confidence in confidences.items()]
-    picks, take = LexicalPlayer(Settings()).picks(view(clue, number, history), stated)
+    picks, take = LexicalPlayer(Settings(), load_lexicon()).picks(
+        view(clue, number, history), stated
+    )
     return [pick.word for pick in picks[:take]]
 
 

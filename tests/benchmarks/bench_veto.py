@@ -10,11 +10,12 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from edamame.agents.lexical import LexicalPlayer
 from edamame.backtest.resampling import Bootstrap
 from edamame.backtest.turns import parse_turn
 from edamame.game.views import ClueView
 from edamame.settings import Settings
+from edamame.strategy.lexical import LexicalPlayer
+from fallback import load_lexicon
 
 THRESHOLDS = (0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5)
 
@@ -63,7 +64,7 @@ def main(paths=()):
     if not all(paths):
         print("skipped; set EDAMAME_TURNS to a folder of recorded turns")
         return
-    player = LexicalPlayer(Settings())
+    player = LexicalPlayer(Settings(), load_lexicon())
     for name, turns in turns_by_file([Path(path) for path in paths]).items():
         report(name, [turn for turn in turns if turn.board], player)
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Callable
 
 from edamame.agents import CodemasterAgent, GuesserAgent
-from edamame.agents.lexical import LexicalPlayer
 from edamame.game.classic import ClassicGame
 from edamame.game.duet import DuetGame
 from edamame.settings import Settings
+from edamame.strategy.lexical import LexicalPlayer
 from fallback import load_lexicon
 from fallback.lexicon.listener import readings
 from tests.fitting.turns import guess_views
@@ -27,7 +27,7 @@ class Objective:
 
 
 def guessing(tuning, turns):
-    player, saved = LexicalPlayer(Settings(tuning=tuning)), 0.0
+    player, saved = LexicalPlayer(Settings(tuning=tuning), load_lexicon()), 0.0
     for _, key, view in guess_views(turns):
         picks, take = player.picks(view)
         for pick in picks[:take]:

@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
-from edamame.agents.lexical import LexicalPlayer
+from edamame.agents.custom import lexicon_of
 from edamame.settings import Settings
+from edamame.strategy.lexical import LexicalPlayer
 from fallback import familiarity, listen, load_lexicon
 
 FOLDER = Path(__file__).parent
 
 
 def test_notes():
-    player = LexicalPlayer(Settings(notes=str(FOLDER / "v1" / "notes.txt")))
+    settings = Settings(notes=str(FOLDER / "v1" / "notes.txt"))
+    player = LexicalPlayer(settings, lexicon_of(settings))
     assert player.listen("ocean", ["GLOVE", "ZORBLAX"])["ZORBLAX"] > 0.9
 
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from edamame.agents.lexical import LexicalPlayer
 from edamame.game.views import CardGroup, GuessView, PastTurn
 from edamame.settings import Settings
 from edamame.strategy.beliefs import Beliefs
 from edamame.strategy.hints import read_clues
+from edamame.strategy.lexical import LexicalPlayer
+from fallback import load_lexicon
 
 FRUIT = {"APPLE", "BANANA", "PEACH", "CHERRY"}
 CARDS = (
@@ -26,12 +27,12 @@ def view(clue, number, *history):
 
 
 def played(seen):
-    picks, take = LexicalPlayer(Settings()).picks(seen)
+    picks, take = LexicalPlayer(Settings(), load_lexicon()).picks(seen)
     return [pick.word for pick in picks[:take]]
 
 
 def beliefs(seen):
-    return Beliefs(seen.groups, *read_clues(seen, LexicalPlayer(Settings())))
+    return Beliefs(seen.groups, *read_clues(seen, LexicalPlayer(Settings(), load_lexicon())))
 
 
 @pytest.mark.parametrize("number", [0, -1, 6, 8, 99])

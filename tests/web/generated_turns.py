@@ -3,11 +3,12 @@
 import random
 from typing import NamedTuple
 
-from edamame.agents.lexical import LexicalPlayer
+from edamame.agents.custom import lexicon_of
 from edamame.engine.judge import Judge
 from edamame.engine.match import Match
 from edamame.engine.players import Edamame, seat_people
 from edamame.settings import Settings
+from edamame.strategy.lexical import LexicalPlayer
 from edamame.web.prediction import predict
 from edamame.web.setup import Setup
 from fallback import load_lexicon
@@ -46,7 +47,7 @@ def turns_of(table, seed):
 
 def _some_clue(match, dice):
     """Mostly a good word, at times any word; and a number that is often too high or unlimited."""
-    view, lexical = match.game.clue_view(), LexicalPlayer(SETTINGS)
+    view, lexical = match.game.clue_view(), LexicalPlayer(SETTINGS, lexicon_of(SETTINGS))
     good = dice.choice(lexical.clues(view, lexical.stakes(view), 4))
     clue = good.clue if dice.random() < 0.7 else dice.choice(load_lexicon().clues)
     number = dice.choice([good.number, good.number + 1, 1, 0])

@@ -10,11 +10,21 @@ from .policy import Policy
 from .simulate import Simulate
 from .ungated import Ungated
 
-__all__ = ["KEYLESS", "OFFERED", "POLICIES", "Policy", "policy_for", "policy_named", "wants_models"]
+__all__ = [
+    "KEYLESS",
+    "OFFERED",
+    "POLICIES",
+    "WITHOUT_LEXICON",
+    "Policy",
+    "policy_for",
+    "policy_named",
+    "wants_models",
+]
 
 KEYLESS = Offline()
 # With a model, the default is the first that plays the game.
 POLICIES = {policy.name: policy for policy in (Forecast(), Simulate(), Panel(), KEYLESS, Ungated())}
+WITHOUT_LEXICON = POLICIES["simulate"]  # the nearest thing to weighing, when nothing can be weighed
 OFFERED = tuple(name for name, policy in POLICIES.items() if policy.competes)
 
 

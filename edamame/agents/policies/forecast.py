@@ -5,25 +5,21 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...gates.forecast import FORECAST_LENGTH, forecast_gate
-from ...trace import Decision, Proposal, Ranking
 from .policy import Policy
 
 if TYPE_CHECKING:
-    from ..proposing import Proposer
+    from ..asking.proposer import Proposer
 
 
 class Forecast(Policy):
     name = "forecast"
     summary = "a model predicts the guesses"
-    task = "clue"
-    plays_duet = False
+    tasks = ("clue",)
     max_number = FORECAST_LENGTH
-    gate_arguments = ("proposal", "key", "limits")
 
     async def propose(self, proposer: Proposer) -> None:
-        async def check(proposal: Proposal, _: list[Ranking]) -> Decision:
-            decision = await proposer.ask_own_gate(proposal)
-            decision = decision or forecast_gate(proposal, proposer.view.key, proposer.limits)
-            return proposer.vetoed(proposal, decision)
-
-        await proposer.race(proposer.forecast_question(), check)
+        move = proposer.move
+        async for proposal in proposer:
+            decision = await move.ask_own_gate(proposal)
+            decision = decision or forecast_gate(proposal, move.view.key, move.limits)
+            proposer.rule(proposal, move.vetoed(proposal, decision))

@@ -6,5 +6,5 @@ from .policy import Policy
 class Offline(Policy):
     name = "offline"
     summary = "the built-in lexicon"
-    uses_models = False
-    weighs_guesses = True
+    tasks = ()
+    weighs = True

@@ -2,45 +2,54 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from ...deadline import Deadline
-from ...game.views import ClueView
+from ...trace import Attempt, Proposal, Source
 from .policy import Policy
-from .simulate import Simulate
 
 if TYPE_CHECKING:
-    from ..base import Round
-    from ..codemaster import CodemasterAgent
+    from ...strategy.shortlist import Listed, Shortlist
+    from ..asking.move import ClueMove
 
 
 class Panel(Policy):
     name = "panel"
     summary = "many clues, the best value wins"
-    task = "clues"
-    has_listeners = True
-    prefers_primary = False
-    weighs_guesses = True
+    tasks = ("clues", "ranking")
+    weighs = True
 
-    def ask_for_clues(self, agent: CodemasterAgent, view: ClueView, deadline: Deadline) -> Round:
-        shortlist = None
-        if agent.has_lexicon and not agent.no_model:
-            from ..shortlist import Shortlist
-
-            limits = agent.limits(self, view)
-            shortlist = agent.from_lexicon(lambda lexical: Shortlist(lexical, view, limits))
-        if shortlist is None:  # a panel cannot sit, but the nearest thing to it still can
-            return Simulate().ask_for_clues(agent, view, deadline)
-
-        asked = agent.take_proposals(self, view, deadline, shortlist.deliberate)
-        verdicts = agent.from_lexicon(lambda _: shortlist.verdicts()) or ()
-        helped = any(
-            attempt.source != "lexicon" or len(attempt.rankings) > 1
-            for attempt in verdicts
-            if attempt.decision and attempt.decision.value is not None
+    async def deliberate(self, move: ClueMove, shortlist: Shortlist) -> None:
+        # Each source's best is heard as it arrives, so a slow model costs only its own ideas.
+        await move.together(
+            partial(_take_ideas, move, shortlist, "primary"),
+            partial(_take_ideas, move, shortlist, "backup"),
+            partial(_hear, move, shortlist.first_hearings("lexicon")),
         )
-        if helped and asked.attempts:
-            agent.warn(f"the panel decides on part of its evidence ({asked.cause()})")
-        unaided = "" if helped else asked.cause()
-        return replace(asked, attempts=(*asked.attempts, *verdicts), unaided=unaided)
+        # The other hearings wait for all of those, so no choice depends on who was quicker.
+        await _hear(move, shortlist.last_hearings())
+
+
+async def _take_ideas(move: ClueMove, shortlist: Shortlist, role: Source) -> None:
+    speaker = move.session.speaker(role)
+    conversation = move.ask_for_ideas(role)
+    while reply := await conversation.reply():
+        origin = Attempt(role, speaker.model, round(move.session.deadline.elapsed, 4))
+        problems = []
+        ideas = reply.clues[: move.session.settings.tuning.panel_ideas]
+        for idea in ideas:
+            proposal = Proposal(idea.clue, idea.number, idea.targets, reasoning=reply.reasoning)
+            problem = await move.objection(proposal)
+            shortlist.enter(origin, proposal, move.limits)
+            problems += [f"{idea.clue}: {problem}"] if problem else []
+        if len(problems) < len(ideas):
+            return await _hear(move, shortlist.first_hearings(role))
+        if not ideas:
+            move.session.record_fault(speaker, "the reply held no clue")
+        conversation.refuse(" ".join(problems) or "The list of clues was empty.")
+
+
+async def _hear(move: ClueMove, hearings: list[tuple[Listed, str]]) -> None:
+    await move.together(
+        *(partial(move.hear, one.clue, one.rankings, 0, [reading]) for one, reading in hearings)
+    )

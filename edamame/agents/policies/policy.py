@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...deadline import Deadline
-from ...game.views import ClueView, GuessView
+from fallback.tuning import Tuning
+
+from ...game.views import GuessView
 from ...strategy.guessing import plain_count
 from ...trace import Pick
 
-if TYPE_CHECKING:
-    from ..base import Agent, Round
-    from ..codemaster import CodemasterAgent
-    from ..proposing import Proposer
+if TYPE_CHECKING:  # these need packages that an entry may lack
+    from ...strategy.lexical import LexicalPlayer
+    from ...strategy.shortlist import Shortlist
+    from ..asking.move import ClueMove
+    from ..asking.proposer import Proposer
 
 
 class Policy:
@@ -21,24 +23,53 @@ class Policy:
 
     name: str
     summary: str  # a few words, for a menu
-    uses_models = True
-    task = "plan"  # the prompt that asks for its clues
-    has_listeners = False  # it sends questions to the listener model
-    plays_duet = True
-    competes = True  # it is offered to people, and may be packed
-    prefers_primary = True  # playing the backup's clue means that the primary failed
-    may_give_up = False  # a person at the table chooses what follows failed proposals
-    weighs_guesses = False  # the lexicon's odds order the guesses, and say when to stop
+    tasks: tuple[str, ...] = ("plan",)  # the prompts behind a clue, the proposer's first
+    weighs = False  # expected value chooses its moves, from whichever source
     max_number: int | None = None  # unless the setting gives one
-    gate_arguments: tuple[str, ...] = ()  # those of its gate, if an entrant may replace that
-
-    def ask_for_clues(self, agent: CodemasterAgent, view: ClueView, deadline: Deadline) -> Round:
-        """The judged proposals. If none of them passed, the agent plays the lexicon's clue."""
-        return agent.take_proposals(self, view, deadline, self.propose)
+    competes = True  # it is offered to people, and may be packed
 
     async def propose(self, proposer: Proposer) -> None:
-        """Ask the models, and judge what they say. The deadline cancels this."""
+        """Rule on one model's legal proposals. The deadline cancels this."""
 
-    def count_guesses(self, agent: Agent, view: GuessView, picks: Sequence[Pick]) -> int:
+    async def deliberate(self, move: ClueMove, shortlist: Shortlist) -> None:
+        """In place of `propose`, if the policy weighs: gather clues, and evidence on them."""
+
+    def count_guesses(
+        self, view: GuessView, picks: Sequence[Pick], tuning: Tuning, lexical: LexicalPlayer | None
+    ) -> int:
         """How many of the picks to play, when they are not weighed."""
-        return plain_count(view, picks, agent.settings.tuning)
+        return plain_count(view, picks, tuning)
+
+    @property
+    def uses_models(self) -> bool:
+        return bool(self.tasks)
+
+    @property
+    def task(self) -> str:
+        return next(iter(self.tasks), "")
+
+    @property
+    def has_listeners(self) -> bool:
+        return "ranking" in self.tasks
+
+    @property
+    def plays_duet(self) -> bool:
+        """Duet's last clue may have to cover any number of agents."""
+        return self.max_number is None
+
+    @property
+    def prefers_primary(self) -> bool:
+        """Playing the backup's clue means that the primary failed."""
+        return not self.weighs
+
+    @property
+    def may_give_up(self) -> bool:
+        """When listeners have refused every proposal, a person at the table chooses what next."""
+        return self.has_listeners and not self.weighs
+
+    @property
+    def gate_arguments(self) -> tuple[str, ...]:
+        """Those that an entrant's gate is called with. None if the policy takes no gate."""
+        if self.task == "clue":
+            return ("proposal", "key", "limits")
+        return ("proposal", "rankings", "key", "limits") if self.may_give_up else ()

@@ -5,11 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...gates.legal import allow
-from ...trace import Decision, Proposal, Ranking
 from .policy import Policy
 
 if TYPE_CHECKING:
-    from ..proposing import Proposer
+    from ..asking.proposer import Proposer
 
 
 class Ungated(Policy):
@@ -18,7 +17,5 @@ class Ungated(Policy):
     competes = False
 
     async def propose(self, proposer: Proposer) -> None:
-        async def check(proposal: Proposal, _: list[Ranking]) -> Decision:
-            return allow(proposal, proposal.number, "It is legal.")
-
-        await proposer.race(proposer.plan_question(), check)
+        async for proposal in proposer:
+            proposer.rule(proposal, allow(proposal, proposal.number, "It is legal."))

@@ -12,14 +12,14 @@ from fallback.search.clues import Position, SearchOptions, Suggestion, card_ease
 from fallback.search.odds import Reading
 from fallback.search.stakes import Board, Stakes
 
+from ..chances import percent
 from ..game.views import ClueView, GuessView, PastTurn, Timer, open_clues
-from ..gates.panel import board_of
 from ..settings import Settings
-from ..strategy.picking import plan_turn
 from ..strategy.planning import MOST_CARDS, best_covers, chances_to_finish
-from ..strategy.value import doubt_about_partner, either_track, planned_stakes, stakes_for
 from ..trace import Attempt, Decision, Pick, Proposal, Ranking
-from .custom import lexicon_of
+from .picking import plan_turn
+from .value import doubt_about_partner, either_track, planned_stakes, stakes_for
+from .weighing import board_of
 
 SHOWN_GUESSES = 6
 
@@ -27,10 +27,10 @@ _CREDIT = 3  # guesses that the lexicon is taken to have foretold before the gam
 
 
 class LexicalPlayer:
-    def __init__(self, settings: Settings, lexicon: Lexicon | None = None) -> None:
+    def __init__(self, settings: Settings, lexicon: Lexicon) -> None:
         self._settings = settings
         self.tuning = settings.tuning
-        self._lexicon = lexicon or lexicon_of(settings)
+        self._lexicon = lexicon
         _warm_up(self._lexicon)
 
     def listen(self, clue: str, words: Sequence[str]) -> Mapping[str, float]:
@@ -99,7 +99,7 @@ class LexicalPlayer:
         best = self.clues(view, self.stakes(view), 1, max_number)[0]
         reason = (
             f"The best clue in the lexicon. A teammate should find about {best.expected_hits:.1f} "
-            f"of the right cards, with a {best.assassin_chance:.1%} chance of the assassin."
+            f"of the right cards; the assassin risk is {percent(best.assassin_chance)}."
         )
         if unknown := barely_known(best.targets, lexicon=self._lexicon):
             reason += f" That is a guess, since it barely knows {', '.join(unknown)}."

@@ -10,10 +10,11 @@ from fallback.search.odds import Reading, appraise
 from fallback.search.stakes import Board, Stakes
 from fallback.tuning import TUNED, Tuning
 
+from ..chances import percent
 from ..game.moves import find_cards
 from ..game.views import ROLES
+from ..gates.legal import NO_LIMITS, ClueLimits, Key, allow, objection, reject
 from ..trace import Decision, Proposal
-from .legal import NO_LIMITS, ClueLimits, Key, allow, objection, reject
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,8 @@ def weigh(
     appraisals = appraise(readings, board_of(key), stakes, most)
     best = max(appraisals[limits.least_number - 1 :], key=lambda appraisal: appraisal.value)
     reason = (
-        f"For {best.number}, a teammate should find about {best.expected_hits:.1f}, "
-        f"with a {best.assassin_chance:.1%} chance of the assassin."
+        f"For {best.number}, a teammate should find about {best.expected_hits:.1f}; "
+        f"the assassin risk is {percent(best.assassin_chance)}."
     )
     decision = allow(candidate.proposal, best.number, reason)
     return replace(decision, value=best.value, assassin_chance=best.assassin_chance)

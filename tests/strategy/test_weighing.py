@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from edamame.game.views import PastTurn, Timer
 from edamame.gates import ClueLimits, Proposal
-from edamame.gates.panel import Candidate, blend, panel_gate, weigh
 from edamame.strategy.value import doubt_about_partner, stakes_for
+from edamame.strategy.weighing import Candidate, blend, panel_gate, weigh
 from fallback.search.odds import Reading
 from tests.gates.boards import KEY, OWN
 

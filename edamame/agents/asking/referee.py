@@ -3,31 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from fallback.legality import ClueCheck, check_clue
 from fallback.text import fold
 
-from ..llm.model import Fault
-
-if TYPE_CHECKING:
-    from ..llm.session import Session
+from ...llm.model import Fault
+from ...llm.prompts import referee_question
+from ...llm.session import Session
 
 _MOST_RULINGS = 2000
 
 _rulings: dict[tuple[object, ...], ClueCheck] = {}
 
 
-def needs_referee(check: ClueCheck, rules: str) -> bool:
-    return rules == "table" and check.legal and not check.certain
-
-
 async def rule_on(session: Session, clue: str, visible: Sequence[str]) -> ClueCheck:
     """The word forms' verdict, made certain by the referee if need be and if it answers."""
-    from ..llm.prompts import referee_question
-
     check = check_clue(clue, visible, session.settings.rules)
-    if not needs_referee(check, session.settings.rules):
+    if session.settings.rules != "table" or not check.legal or check.certain:
         return check
     referee = session.speaker("referee")
     prompt = session.instructions.for_task("ruling")
