@@ -7,7 +7,9 @@ from dataclasses import asdict, astuple, dataclass
 from typing import Any, Literal
 
 Verdict = Literal["accept", "shorten", "reject"]
-Source = Literal["primary", "backup", "listener", "referee", "lexicon", "last resort", "none"]
+Source = Literal[
+    "primary", "backup", "listener", "referee", "lexicon", "last resort", "entrant", "none"
+]
 
 READINGS = ("literal", "broad")  # how each of two model listeners is told to take a clue
 NEAR_TIE = 0.15  # two cards nearly tie when their chances differ by less than this share

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar
 
 from ..deadline import Deadline
+from ..game.views import ClueView, GuessView
 from ..llm.instructions import STOCK
 from ..llm.model import Connect, Model
 from ..settings import Settings, SettingsError
 from ..trace import Attempt, Trace, Usage
 from ..warn import Warn, warn
-from .custom import instructions_for, lexicon_of
+from .custom import LastWord, instructions_for, lexicon_of
 from .policies import Policy, wants_models
 
 if TYPE_CHECKING:
@@ -24,9 +25,11 @@ if TYPE_CHECKING:
     OpenSession = Callable[[Model, Settings, Deadline, Notes], Session]
 
 _Answer = TypeVar("_Answer")
+_View = TypeVar("_View", ClueView, GuessView)
 
 # Kept back from the models, for the fallback and for returning the move.
 _LAST_MOMENT = 0.15
+_ENTRANTS_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Round:
 
 @dataclass(eq=False)
 class Agent:
+    seat: ClassVar[Literal["codemaster", "guesser"]]
     settings: Settings
     connect: Connect | None = None
     lexicon: Lexicon | None = None
@@ -61,6 +65,7 @@ class Agent:
         settings = self.settings
         self._instructions = STOCK
         self._lexical = self._load_lexical()
+        self._last_word = LastWord(settings, self.warn, self.seat)
         self.no_model = (
             "" if settings.has_model or self.connect else "no API key or base URL is set"
         )
@@ -97,6 +102,14 @@ class Agent:
 
     def _deadline(self, deadline: Deadline | None) -> Deadline:
         return deadline or Deadline.after(self.settings.wall)
+
+    def _for_models(self, deadline: Deadline) -> Deadline:
+        """Keep a share of the wall for the entrant's function, if there is one."""
+        return deadline.sparing(_ENTRANTS_SHARE * self.settings.wall * self._last_word.is_set)
+
+    def _with_teammate(self, view: _View) -> _View:
+        chances = self.from_lexicon(lambda lexical: lexical.teammate(view))
+        return replace(view, teammate=chances) if chances else view
 
     def consult(self, deadline: Deadline, work: Callable[[Session], Awaitable[None]]) -> Round:
         """Let `work` ask models until it ends or the deadline nears. This never raises."""

@@ -14,23 +14,26 @@ from fallback.text import fold
 from ..deadline import Deadline
 from ..game.moves import find_cards
 from ..game.views import ClueView
-from ..gates.legal import ClueLimits, within_bounds
+from ..gates.legal import ClueLimits
 from ..llm.model import Fault
 from ..settings import SettingsError
-from ..trace import Attempt, Decision, Proposal, Trace
+from ..trace import Attempt, Candidate, Decision, Proposal, Ranking, Trace
 from .base import Agent, Round
-from .custom import GateFailure, OwnGate, own_gate
-from .policies import KEYLESS, WITHOUT_LEXICON, Policy, policy_for, wants_models
+from .custom import FunctionFailure, OwnGate, own_gate
+from .policies import KEYLESS, WITHOUT_LEXICON, Policy, policy_for, policy_named, wants_models
 
 if TYPE_CHECKING:
     from ..llm.session import Session
     from .asking.move import ClueMove
 
+_OFFERED = 8  # of the lexicon's clues, to `choose_clue`
+
 
 class CodemasterAgent(Agent):
     """Keeps nothing between moves: all that it knows of a game is in the view."""
 
-    _gate: OwnGate | None = None
+    seat = "codemaster"
+    _has_gate = False
 
     def give_clue(
         self, view: ClueView, deadline: Deadline | None = None, *, fall_back: bool = True
@@ -38,18 +41,34 @@ class CodemasterAgent(Agent):
         """With `fall_back` off, a policy that may give up does so when its proposals fail."""
         deadline = self._deadline(deadline)
         policy = policy_for(self.settings, duet=view.mode == "duet")
-        if not policy.uses_models:
-            return self._finish(policy, self._unaided(view, policy), None, deadline)
-
-        asked, unaided = self._ask(policy, view, deadline)
-        if chosen := _passed(asked.attempts):
-            trace = _played(chosen, view, policy)
-        elif policy.may_give_up and not fall_back:
-            trace = Trace("codemaster", policy.name, "none")
+        asked, unaided = None, ""
+        if policy.uses_models:
+            asked, unaided = self._ask(policy, view, self._for_models(deadline))
+        passed = _passed(asked.attempts) if asked else []
+        if passed:
+            trace = replace(_played(passed[0], view, policy), fallback=unaided)
+        elif asked and policy.may_give_up and not fall_back:
+            trace = Trace("codemaster", policy.name, "none", fallback=asked.cause())
         else:
-            trace = self._unaided(view, policy)
-        cause = unaided if chosen else asked.cause()
-        return self._finish(policy, replace(trace, fallback=cause), asked, deadline)
+            trace = replace(self._unaided(view, policy), fallback=asked.cause() if asked else "")
+        if self._last_word.is_set and trace.clue:
+            trace = self._after_last_word(trace, view, (*passed, *trace.attempts), deadline)
+        return self._finish(policy, trace, asked, deadline)
+
+    def offer(
+        self, view: ClueView, attempts: Iterable[Attempt]
+    ) -> tuple[ClueView, list[Candidate], ClueLimits]:
+        """What `choose_clue` is given after these attempts: stock's clue is the first candidate."""
+        policy = policy_for(self.settings, duet=view.mode == "duet")
+        limits = self.limits(policy, view)
+        more = self.from_lexicon(
+            lambda lexical: lexical.attempts(view, _OFFERED, limits.max_number)
+        )
+        candidates: dict[str, Candidate] = {}
+        for attempt in (*_passed(attempts), *(more or ())):
+            candidate = self._candidate(attempt, view, limits)
+            candidates.setdefault(fold(candidate.proposal.clue), candidate)
+        return self._with_teammate(view), list(candidates.values()), limits
 
     def lexicon_clue(self, view: ClueView) -> Trace:
         deadline = self._deadline(None)
@@ -70,6 +89,30 @@ class CodemasterAgent(Agent):
             if asked.attempts:
                 self.warn(f"the clue stays in doubt ({asked.cause()})")
         return checks[-1]
+
+    def _after_last_word(
+        self, stock: Trace, view: ClueView, attempts: Iterable[Attempt], deadline: Deadline
+    ) -> Trace:
+        view, candidates, limits = self.offer(view, attempts)
+        chosen = self._last_word.clue(view, candidates, limits, deadline)
+        if chosen is None or chosen == candidates[0].proposal:
+            return stock
+        offered = next((c for c in candidates if c.proposal.clue == chosen.clue), None)
+        decision = Decision("accept", chosen.number, "It is the choice of choose_clue.")
+        attempt = Attempt("entrant", proposal=chosen, decision=decision)
+        orders = offered.rankings if offered else ()
+        heard = replace(attempt, rankings=tuple(Ranking("", order) for order in orders))
+        trace = _played(heard, view, policy_named(stock.policy))
+        return replace(trace, attempts=(*stock.attempts, attempt))
+
+    def _candidate(self, attempt: Attempt, view: ClueView, limits: ClueLimits) -> Candidate:
+        assert attempt.proposal is not None and attempt.decision is not None
+        number = min(attempt.decision.number or attempt.proposal.number, limits.max_number or 9)
+        proposal = replace(attempt.proposal, number=number, targets=_targets(attempt, view, number))
+        odds = self.from_lexicon(lambda lexical: lexical.appraise(view, proposal, attempt.rankings))
+        orders = tuple(ranking.words for ranking in attempt.rankings)
+        figures = (odds.expected_hits, odds.assassin_chance) if odds else ()
+        return Candidate(proposal, attempt.source, orders, *figures)
 
     def _ask(self, policy: Policy, view: ClueView, deadline: Deadline) -> tuple[Round, str]:
         """The judged proposals; and why no model had a part in the one that passed, if none had."""
@@ -117,8 +160,8 @@ class CodemasterAgent(Agent):
         self, gate: OwnGate, proposal: Proposal, view: ClueView, *evidence: Any, **keywords: Any
     ) -> Decision:
         try:
-            decision = gate.decide(proposal, view.key, *evidence, **keywords)
-        except GateFailure as failure:
+            decision = gate.decide(proposal, self._with_teammate(view), *evidence, **keywords)
+        except FunctionFailure as failure:
             self.warn(f"{self.settings.redact(str(failure))}, so that clue is not played")
             # Its own words may name the assassin, and a fault is shown to a guesser.
             raise Fault("lasting", "the custom gate failed") from None
@@ -126,33 +169,31 @@ class CodemasterAgent(Agent):
 
     def _unaided(self, view: ClueView, policy: Policy) -> Trace:
         limits = self.limits(policy, view)
-        attempt = self.from_lexicon(lambda lexical: lexical.best_clue(view, limits.max_number))
-        if attempt is None:
+        found = self.from_lexicon(lambda lexical: lexical.attempts(view, 1, limits.max_number))
+        if found:
+            attempt = found[0]
+        else:
             avoid = (*view.given_clues, *self.settings.banned)
             proposal = Proposal(last_resort_clue(view.cards("own"), view.visible, avoid), 1)
             decision = Decision("accept", 1, "A legal clue that needs no lexicon.")
             attempt = Attempt("last resort", proposal=proposal, decision=decision)
-        if attempt.proposal and attempt.decision:  # Duet's last clue may cover more than the cap
-            decision = within_bounds(attempt.decision, attempt.proposal, view.key, limits)
-            attempt = replace(attempt, decision=decision)
         return replace(_played(attempt, view, policy), attempts=(attempt,))
 
     def own_gate(self, policy: Policy, view: ClueView) -> OwnGate | None:
         """The entrant's gate, if it is for this policy. One that is of no use is reported."""
         chosen = policy_for(self.settings, duet=view.mode == "duet")
-        if self._gate is None or policy is not chosen or not policy.gate_arguments:
+        if not self._has_gate or policy is not chosen or not policy.gate_arguments:
             return None
         try:
-            self._gate.require_fit(policy.name, policy.gate_arguments)
+            return own_gate(self.settings, policy)
         except SettingsError as error:
             self.warn(f"{error} The stock gate decides.")
             return None
-        return self._gate
 
     def _load_models(self) -> None:
         super()._load_models()
         try:
-            self._gate = own_gate(self.settings)
+            self._has_gate = own_gate(self.settings) is not None
         except SettingsError as error:
             self.warn(f"{self.settings.redact(str(error))} The stock gate decides.")
 
@@ -169,19 +210,25 @@ class CodemasterAgent(Agent):
         )
 
 
-def _passed(attempts: Iterable[Attempt]) -> Attempt | None:
-    """The attempt to play: the primary's if it passed, whichever came first."""
-    passed = [a for a in attempts if a.decision and a.decision.verdict != "reject"]
-    return min(passed, key=lambda attempt: attempt.source != "primary", default=None)
+def _passed(attempts: Iterable[Attempt]) -> list[Attempt]:
+    """Best first: the primary's before the backup's, whichever came first, then the runners-up."""
+    ruled = [(attempt, attempt.decision) for attempt in attempts if attempt.decision]
+    passed = [attempt for attempt, decision in ruled if decision.verdict != "reject"]
+    passed = [attempt for attempt in passed if attempt.source != "entrant"]
+    passed.sort(key=lambda attempt: attempt.source != "primary")
+    return [*passed, *(attempt for attempt, decision in ruled if decision.runner_up)]
+
+
+def _targets(attempt: Attempt, view: ClueView, number: int) -> tuple[str, ...]:
+    """What the listeners would pick stands in for targets that the proposer did not name."""
+    named = attempt.proposal.targets if attempt.proposal else ()
+    heard = (word for ranking in attempt.rankings for word in ranking.words)
+    return tuple(find_cards((*named, *heard), view.cards("own"))[:number])
 
 
 def _played(attempt: Attempt, view: ClueView, policy: Policy) -> Trace:
     proposal, decision = attempt.proposal, attempt.decision
     assert proposal is not None and decision is not None
-    own = view.cards("own")
-    # What the listeners would pick stands in for targets that the model did not name.
-    heard = (word for ranking in attempt.rankings for word in ranking.words)
-    targets = find_cards((*proposal.targets, *heard), own)[: decision.number]
     return Trace(
         "codemaster",
         policy.name,
@@ -189,6 +236,6 @@ def _played(attempt: Attempt, view: ClueView, policy: Policy) -> Trace:
         # The framework prints the clue, and an accent can crash a Windows console.
         clue=proposal.clue if proposal.clue.isascii() else fold(proposal.clue),
         number=decision.number,
-        targets=tuple(targets),
+        targets=_targets(attempt, view, decision.number),
         reasoning=proposal.reasoning,
     )

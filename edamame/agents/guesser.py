@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from fallback.legality.last_resort import last_resort_order
@@ -18,6 +19,8 @@ _SPARE_PICKS = 3  # kept in the trace beyond those that are played
 class GuesserAgent(Agent):
     """Keeps nothing between moves: all that it knows of a game is in the view."""
 
+    seat = "guesser"
+
     def __post_init__(self) -> None:
         self.settings = self.settings.for_guesser()
         super().__post_init__()
@@ -26,7 +29,9 @@ class GuesserAgent(Agent):
         """Play `guesses` in order for as long as they hit, then stop."""
         deadline = self._deadline(deadline)
         policy = policy_for(self.settings, duet=view.mode == "duet")
-        asked, answer = self._ask(view, deadline) if policy.uses_models else (None, None)
+        asked, answer = None, None
+        if policy.uses_models:
+            asked, answer = self._ask(view, self._for_models(deadline))
         stated = answer.picks if answer else ()
 
         order = [pick.word for pick in stated]
@@ -40,6 +45,11 @@ class GuesserAgent(Agent):
             take = policy.count_guesses(view, picks, self.settings.tuning, lexical)
 
         source: Source = answer.source if answer else "lexicon" if weighed else "last resort"
+        if self._last_word.is_set:
+            offered = [replace(pick, chosen=place < take) for place, pick in enumerate(picks)]
+            if words := self._last_word.guesses(self._with_teammate(view), offered, deadline):
+                by_word = {pick.word: pick for pick in picks}
+                picks, take = (*map(by_word.pop, words), *by_word.values()), len(words)
         trace = Trace(
             "guesser",
             policy.name,

@@ -19,7 +19,7 @@ from .framework_logs import (
 )
 from .games import stored_turns
 from .rows import row_turns
-from .turns import Turn
+from .turns import RecordedTurn
 
 _OUR_FORMAT = re.compile(rb'"format"\s*:\s*"edamame-(game|results|table)"')
 _SAMPLE_SIZE = 100_000
@@ -31,7 +31,7 @@ def recorded_turns(
     *,
     word_list: Path | None = None,
     skip_bad_rows: bool = False,
-) -> Iterator[Turn]:
+) -> Iterator[RecordedTurn]:
     """The turns in tables of turns, saved games, results files and the framework's logs.
 
     A bad row or game is an InputError, or with `skip_bad_rows` is warned of and left out.

@@ -22,7 +22,7 @@ from ..game.base import role_for
 from ..game.classic import CARD_COUNTS
 from ..game.framework import is_visible, read_clue, read_kind, read_number
 from ..game.moves import BOARD_SIZE, find_card
-from .turns import Turn, board_name
+from .turns import RecordedTurn, board_name
 
 MOVE_LOG = re.compile(r'\A\s*\{\s*"clue_0"')
 RESULTS_LOG = re.compile(r'\A\s*(TOTAL:\d+ |\{\s*"game_name")')
@@ -42,7 +42,7 @@ class _Game(NamedTuple):
     guessers: dict[str, str]
 
 
-def logged_turns(path: Path, word_list: Path | None, bad: _Bad) -> Iterator[Turn]:
+def logged_turns(path: Path, word_list: Path | None, bad: _Bad) -> Iterator[RecordedTurn]:
     """`path` is a move log, or a results file beside one."""
     given_results = RESULTS_LOG.match(read_text(path))
     moves = path.with_name(MOVES_NAME) if given_results else path
@@ -74,7 +74,9 @@ def logged_turns(path: Path, word_list: Path | None, bad: _Bad) -> Iterator[Turn
             bad(f"line {number}", f"the game is damaged, in {moves.name} or in {results.name}")
 
 
-def printed_turns(path: Path, text: str, warn: Callable[[str], None], bad: _Bad) -> Iterator[Turn]:
+def printed_turns(
+    path: Path, text: str, warn: Callable[[str], None], bad: _Bad
+) -> Iterator[RecordedTurn]:
     """The framework prints the key and the board at each turn, so no word list is needed."""
     unheard = 0
     games = re.split(r"^seed: ", text, flags=re.M)
@@ -120,7 +122,9 @@ def _deal(seed: str, pool: Sequence[str]) -> dict[str, str]:
     return dict(zip((word.strip().upper() for word in words), key))
 
 
-def _move_log_turns(moves: dict[str, Any], game: _Game, pool: list[str], path: Path) -> list[Turn]:
+def _move_log_turns(
+    moves: dict[str, Any], game: _Game, pool: list[str], path: Path
+) -> list[RecordedTurn]:
     left = _deal(game.seed, pool)
     board = board_name(left)
     played: list[tuple[Any, dict[str, str], list[str]]] = []
@@ -144,7 +148,7 @@ def _move_log_turns(moves: dict[str, Any], game: _Game, pool: list[str], path: P
     return [turn for turn in turns if turn.clue and turn.guesses]
 
 
-def _printed_game(text: str, path: Path) -> Iterator[Turn]:
+def _printed_game(text: str, path: Path) -> Iterator[RecordedTurn]:
     """A guess is the card that one printed board covers and the board before it does not."""
     _, *parts = re.split(r"^(RED|BLUE) TEAM TURN *$", text, flags=re.M)
     shown = [_displays(part) for part in parts[1::2]]
@@ -183,8 +187,8 @@ def _turn(
     clue: tuple[Any, Any],
     guesses: list[str],
     player: str,
-) -> Turn:
-    return Turn(
+) -> RecordedTurn:
+    return RecordedTurn(
         # Every run's logs have the same names, so their folder tells them apart.
         source=f"{path.absolute().parent.name}/{path.stem}",
         game=board,

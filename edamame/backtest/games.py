@@ -10,12 +10,12 @@ from fallback.errors import InputError
 
 from ..engine.record import Record, Seated
 from ..engine.record_file import parse_record, stored_games
-from .turns import Turn, board_name
+from .turns import RecordedTurn, board_name
 
 
 def stored_turns(
     path: Path, warn: Callable[[str], None], bad: Callable[[str, str], None]
-) -> Iterator[Turn]:
+) -> Iterator[RecordedTurn]:
     """`bad` is told the place and the fault of each game that cannot be read."""
     for number, data in enumerate(stored_games(path, warn), 1):
         try:
@@ -26,15 +26,15 @@ def stored_turns(
             yield from turns_of(record)
 
 
-def turns_of(record: Record) -> list[Turn]:
+def turns_of(record: Record) -> list[RecordedTurn]:
     """Each clue that drew a guess. Sudden death's guesses answer no one clue, and are left out."""
-    turns: list[Turn] = []
+    turns: list[RecordedTurn] = []
     for before, move, _ in record.replay():
         if move.kind == "clue":
             key = before.clue_view().key
             targets = move.trace.targets if move.trace else ()
             turns.append(
-                Turn(
+                RecordedTurn(
                     source="",
                     game=board_name(record.start.words),
                     words=tuple(key),

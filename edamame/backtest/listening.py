@@ -13,7 +13,7 @@ from fallback.lexicon.listener import listen
 
 from ..stats import Interval
 from .resampling import Bootstrap, Reals
-from .turns import Turn
+from .turns import RecordedTurn
 
 _BANDS = 5
 _LEAST_CHANCE = 1e-12
@@ -22,7 +22,7 @@ _LEAST_CHANCE = 1e-12
 class Heard(NamedTuple):
     """The listener's reading of one turn."""
 
-    turn: Turn
+    turn: RecordedTurn
     favourite: str
     confidence: float
     chance_of_guess: float
@@ -55,7 +55,7 @@ class ListenerReport:
     recorded_own_card: Interval | None
 
 
-def hear(turn: Turn, lexicon: Lexicon) -> Heard:
+def hear(turn: RecordedTurn, lexicon: Lexicon) -> Heard:
     chances = listen(turn.clue, turn.words, lexicon=lexicon)
     favourite, confidence = next(iter(chances.items()))
     return Heard(turn, favourite, confidence, chances[turn.guesses[0]], lexicon.knows(turn.clue))

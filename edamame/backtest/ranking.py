@@ -15,7 +15,7 @@ from fallback.search.stakes import Board
 
 from ..stats import Interval
 from .resampling import Bootstrap
-from .turns import Turn
+from .turns import RecordedTurn
 
 # Illegal clues gather at the top of a ranking. Lower down they are too few to move a figure.
 _CHECKED_FOR_LEGALITY = 200
@@ -38,7 +38,7 @@ class ScorerReport:
     median_rank: float
 
 
-def find_positions(turns: Iterable[Turn], *, worked_only: bool = False) -> list[Position]:
+def find_positions(turns: Iterable[RecordedTurn], *, worked_only: bool = False) -> list[Position]:
     given: dict[tuple[str, Board], set[str]] = defaultdict(set)
     for turn in turns:
         if (board := turn.board) and (turn.worked or not worked_only):

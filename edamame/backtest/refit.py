@@ -13,7 +13,7 @@ from fallback.lexicon import Lexicon
 
 from ..stats import Interval
 from .resampling import FEWEST_BOARDS, Bootstrap
-from .turns import Turn
+from .turns import RecordedTurn
 
 
 class Score(NamedTuple):
@@ -23,7 +23,7 @@ class Score(NamedTuple):
     change: Interval
 
 
-def refit(lexicon: Lexicon, turns: Sequence[Turn]) -> tuple[Lexicon, list[Score]]:
+def refit(lexicon: Lexicon, turns: Sequence[RecordedTurn]) -> tuple[Lexicon, list[Score]]:
     """The lexicon's own guesses are left out, since they would only confirm its weights."""
     others = [turn for turn in turns if not turn.by_lexicon]
     if len(others) < FEWEST_TURNS <= len(turns):

@@ -13,7 +13,7 @@ from typing import Any, Union
 from fallback.errors import InputError
 from fallback.text import fold
 
-from .turns import REQUIRED_FIELDS, Turn, parse_turn
+from .turns import REQUIRED_FIELDS, RecordedTurn, parse_turn
 
 # A row's first line, with its fields or what is wrong with it.
 _Rows = Iterator[tuple[int, Union[dict[str, Any], str]]]
@@ -27,7 +27,7 @@ _SAMPLE_SIZE = 10_000
 
 def row_turns(
     path: Path, text: str, warn: Callable[[str], None], bad: Callable[[str, str], None]
-) -> Iterator[Turn]:
+) -> Iterator[RecordedTurn]:
     """`bad` is told the place and the fault of each row that cannot be read."""
     for line, row in _csv_rows(text, path) if _is_csv(text) else _json_rows(text):
         remarks: list[str] = []

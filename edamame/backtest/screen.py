@@ -19,7 +19,7 @@ from fallback.search.stakes import solo_stakes
 
 from ..stats import Interval
 from .resampling import Bootstrap, Reals
-from .turns import Turn
+from .turns import RecordedTurn
 
 _FLAGGED_SHARES = (0.05, 0.1, 0.2)
 
@@ -52,7 +52,7 @@ class ScreenReport:
     curve: Sequence[tuple[float, float]] = ()  # (good clues lost, hits caught)
 
 
-def screen(turn: Turn, lexicon: Lexicon) -> Screened | None:
+def screen(turn: RecordedTurn, lexicon: Lexicon) -> Screened | None:
     """None unless the turn has an assassin, a number and a guess."""
     board = turn.board
     if board is None or not board.assassin or turn.number is None or not turn.guesses:

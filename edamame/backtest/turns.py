@@ -55,7 +55,9 @@ class RecordedTurn:
         return len(self.guesses) >= wanted and set(self.guesses[:wanted]) <= set(board.own)
 
 
-def parse_turn(row: Mapping[str, object], default_source: str, warn: Callable[[str], None]) -> RecordedTurn:
+def parse_turn(
+    row: Mapping[str, object], default_source: str, warn: Callable[[str], None]
+) -> RecordedTurn:
     for name in REQUIRED_FIELDS:
         if name not in row:
             raise InputError(f"the field '{name}' is missing")

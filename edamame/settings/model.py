@@ -42,8 +42,6 @@ class Settings:
     """Build one with `load_settings`, which validates it. docs/settings.md explains each field."""
 
     policy: str | None = _setting(None, values.name)  # agents/policies knows the names
-    guesser_policy: str | None = _setting(None, values.name)
-    teammate: str = _setting("auto", values.one_of("auto", "own", "stranger"))
     api_key: str | None = _setting(None, values.key)
     base_url: str | None = _setting(None, values.url)
     primary_model: str = _setting("gpt-5.6-sol", values.line)
@@ -56,6 +54,8 @@ class Settings:
     wall: float = _setting(50.0, values.seconds)
     move_requests: int = _setting(18, values.count)
     move_tokens: int = _setting(60_000, values.count)
+    guesser_policy: str | None = _setting(None, values.name)
+    teammate: str = _setting("auto", values.one_of("auto", "own", "stranger"))
     track: str = _setting("auto", values.one_of("auto", "single-team", "two-team"))
     rules: str = _setting("strict", values.one_of("strict", "table"))
     lexicon: str | None = _setting(None, values.line)

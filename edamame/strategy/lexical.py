@@ -9,7 +9,7 @@ from functools import lru_cache
 from fallback.lexicon import Lexicon, barely_known
 from fallback.lexicon.listener import knowledge, listen, readings
 from fallback.search.clues import Position, SearchOptions, Suggestion, card_ease, search
-from fallback.search.odds import Reading
+from fallback.search.odds import Appraisal, Reading, appraise
 from fallback.search.stakes import Board, Stakes
 
 from ..chances import percent
@@ -95,8 +95,18 @@ class LexicalPlayer:
             return search(board, stakes, replace(options, tuning=lenient), self._lexicon)
         return found
 
-    def best_clue(self, view: ClueView, max_number: int | None = None) -> Attempt:
-        best = self.clues(view, self.stakes(view), 1, max_number)[0]
+    def teammate(self, view: ClueView | GuessView) -> Mapping[str, float]:
+        return view.teammate
+
+    def appraise(self, view: ClueView, proposal: Proposal, _: Sequence[Ranking]) -> Appraisal:
+        readings = self.readings(proposal.clue, view)
+        return appraise(readings, board_of(view.key), self.stakes(view), proposal.number)[-1]
+
+    def attempts(self, view: ClueView, limit: int, max_number: int | None = None) -> list[Attempt]:
+        found = self.clues(view, self.stakes(view), limit, max_number)
+        return [self._attempt(clue, view) for clue in found]
+
+    def _attempt(self, best: Suggestion, view: ClueView) -> Attempt:
         reason = (
             f"The best clue in the lexicon. A teammate should find about {best.expected_hits:.1f} "
             f"of the right cards; the assassin risk is {percent(best.assassin_chance)}."

@@ -13,12 +13,12 @@ from edamame.backtest.ranking import (
 )
 from edamame.backtest.resampling import Bootstrap
 from edamame.backtest.screen import Screened, screen, screen_report
-from edamame.backtest.turns import Turn
+from edamame.backtest.turns import RecordedTurn
 from fallback.lexicon import load_lexicon
 from fallback.search.stakes import Board
 
 WORDS = ("WHALE", "SHIP", "PIANO", "TIGER")
-TURN = Turn(
+TURN = RecordedTurn(
     "test", "g", WORDS, "OCEAN", ("WHALE", "SHIP"), 2, ("own", "own", "assassin", "neutral")
 )
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from edamame.backtest.files import recorded_turns
-from edamame.backtest.turns import Turn
+from edamame.backtest.turns import RecordedTurn
 from fallback.errors import InputError
 
 ROW = {
@@ -15,7 +15,9 @@ ROW = {
     "targets": None,
     "guesses": ["WHALE"],
 }
-TURN = Turn("turns", "g1", tuple(ROW["words"]), "OCEAN", ("WHALE",), 1, tuple(ROW["labels"]))
+TURN = RecordedTurn(
+    "turns", "g1", tuple(ROW["words"]), "OCEAN", ("WHALE",), 1, tuple(ROW["labels"])
+)
 HEADER = "game,words,labels,clue,number,guesses\n"
 CSV_ROW = "g1,WHALE|ICE CREAM|CAFÉ,own|neutral|assassin,OCEAN,1,WHALE\n"
 

@@ -16,7 +16,10 @@ from ...llm.replies import ClueReply
 from ...trace import Attempt, Decision, Proposal, Ranking, Source
 from .move import ClueMove, orders_of
 
-_QUESTIONS: dict[str, Callable[..., Question[Any]]] = {"clue": forecast_question, "plan": plan_question}
+_QUESTIONS: dict[str, Callable[..., Question[Any]]] = {
+    "clue": forecast_question,
+    "plan": plan_question,
+}
 
 
 class Proposer:
