@@ -122,6 +122,7 @@ def test_a_written_file_reads_back(stored, encoding):
     settings = Settings("panel", "k", HOME, wall=2.5, banned=("caf\u00e9",), names=False)
     file = stored(encoding, **settings.to_json(with_key=True))
     assert load_settings(environ={"EDAMAME_SETTINGS": str(file)}) == settings
+    assert load_settings(environ={}, file=file, file_first=True) == settings
 
 
 @pytest.mark.parametrize(
@@ -226,12 +227,22 @@ def test_options_are_a_json_object():
             load_settings({"primary_options": bad}, environ={})
 
 
-def test_paths_in_a_file_start_from_that_file(stored, tmp_path):
-    file = stored(gate="my/gate.py:judge", prompts="prompts", notes="notes.txt")
-    settings = load_settings(environ={}, file=file)
-    assert settings.gate == f"{tmp_path / 'my' / 'gate.py'}:judge"
-    assert (settings.prompts, settings.notes) == (f"{tmp_path}/prompts", f"{tmp_path}/notes.txt")
+def test_paths_in_a_file_start_from_that_file(stored, tmp_path, monkeypatch):
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work" / "lexicon").touch()
+    monkeypatch.chdir(tmp_path / "work")
+    paths = {name: name for name in ("prompts", "notes", "lexicon")}
+    paths |= {name: f"my/{name}.py:judge" for name in ("gate", "choose_clue", "choose_guesses")}
+    settings = load_settings(environ={}, file=stored(**paths))
+    for name, path in paths.items():
+        assert getattr(settings, name) == str(tmp_path / path)
     assert load_settings(environ={}, file=stored(gate="my.gate:judge")).gate == "my.gate:judge"
+
+
+def test_a_model_gets_efforts_that_it_has_unless_one_is_set():
+    models = {"primary_model": "gpt-oss:20b", "backup_model": "gpt-oss:20b"}
+    settings = load_settings({**models, "primary_effort": "high"}, environ={})
+    assert (settings.primary_effort, settings.backup_effort) == ("high", "low")
 
 
 def test_a_withheld_key_is_told_once_however_often_a_command_loads_the_settings(stored, capsys):

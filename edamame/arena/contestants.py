@@ -143,7 +143,7 @@ class PlayerParser:
         if "banned" in options:
             arguments["banned"] = options["banned"].replace("+", " ")
         # An entry's file beats the environment, or one variable would make all entries alike.
-        settings = load_settings(arguments, file=file, packed=entry is not None)
+        settings = load_settings(arguments, file=file, file_first=entry is not None)
         if kind == "stock":
             settings = without_customs(settings)
         try:

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from fallback.errors import InputError, found_in
 
-from ..agents.policies import POLICIES
+from ..agents.policies import policy_named
 from ..engine.record import Record
 from ..engine.record_file import parse_record
 from ..files.versions import check_version
@@ -37,8 +37,8 @@ class Played(NamedTuple):
         """A seat whose policy wants a model played none of its moves from one."""
         fell_back: dict[str, bool] = {}
         for move in self.record.moves:
-            policy = POLICIES.get(self.record.seats[move.seat].policy)
-            if move.trace and policy and policy.uses_models:
+            policy = policy_named(self.record.seats[move.seat].policy)
+            if move.trace and policy.uses_models:
                 fell_back[move.seat] = fell_back.get(move.seat, True) and bool(move.trace.fallback)
         return any(fell_back.values())
 

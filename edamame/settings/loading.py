@@ -12,6 +12,7 @@ from fallback.errors import InputError
 
 from ..files.versions import check_version
 from ..warn import Warn, warn_once
+from .efforts import default_efforts
 from .keys import holds_key, redact
 from .model import (
     ADDRESS_SETTINGS,
@@ -27,6 +28,8 @@ FILE_NAME = "edamame.json"
 
 _SDK_VARIABLES = {"api_key": "OPENAI_API_KEY", "base_url": "OPENAI_BASE_URL"}
 _UNUSABLE_URL = "unusable"
+_PATHS = ("lexicon", "notes", "prompts")
+_FUNCTIONS = ("gate", "choose_clue", "choose_guesses")
 
 _Layer = dict[str, Any]
 
@@ -40,12 +43,14 @@ def load_settings(
     *,
     environ: Mapping[str, str] | None = None,
     file: Path | None = None,
+    file_first: bool = False,
     packed: bool = False,
     warn: Warn | None = None,
 ) -> Settings:
     """Merge and validate every layer. Arguments that are None count as not given.
 
-    `packed` puts the file above the environment, which then belongs to the organisers.
+    `file_first` puts the file above the environment. So does `packed`, which is for the file that
+    `pack` wrote, in an environment that belongs to the organisers.
     A bad setting raises SettingsError; given `warn`, it is reported and left out instead.
     """
     environ = os.environ if environ is None else environ
@@ -58,7 +63,7 @@ def load_settings(
             raise SettingsError(redact(problem, keys)) from None
         warn(f"{redact(problem, keys)} It is ignored.")
 
-    file = file or _find_file(environ)
+    file = file or find_file(environ)
     written = _read_file(file, packed, complain)
     keys += _keys_in(written)
     given = _parse(arguments, str, keys, complain)
@@ -67,11 +72,12 @@ def load_settings(
     if file is not None:
         stored.update(_paths_beside(file, stored))
 
-    if packed:
+    file_first = file_first or packed
+    if file_first:
         for address, key in zip(ADDRESS_SETTINGS, KEY_SETTINGS):
             if key in stored:
                 exported.pop(address, None)
-    layers = [given, stored, exported] if packed else [given, exported, stored]
+    layers = [given, stored, exported] if file_first else [given, exported, stored]
     values = {name: value for layer in reversed(layers) for name, value in layer.items()}
 
     merged = Settings(**values)
@@ -89,7 +95,7 @@ def load_settings(
                 f"the key in {place} is not sent to the {role}'s server, whose address was given"
                 f" somewhere else. If it needs a key, set {key} where {address} is set."
             )
-    return Settings(**values)
+    return Settings(**{**default_efforts(merged), **values})
 
 
 def _keys_in(raw: Mapping[str, Any]) -> list[str]:
@@ -97,7 +103,8 @@ def _keys_in(raw: Mapping[str, Any]) -> list[str]:
     return [key.strip() for key in typed if isinstance(key, str) and key.strip()]
 
 
-def _find_file(environ: Mapping[str, str]) -> Path | None:
+def find_file(environ: Mapping[str, str]) -> Path | None:
+    """The settings file that applies when none is named."""
     if environ.get("EDAMAME_SETTINGS"):
         return Path(environ["EDAMAME_SETTINGS"])
     return Path(FILE_NAME) if Path(FILE_NAME).is_file() else None
@@ -107,7 +114,7 @@ def _read_file(file: Path | None, packed: bool, complain: Warn) -> _Layer:
     if file is None:
         return {}
     try:
-        values = json.loads(file.read_bytes() if packed else _read_users_file(file))
+        values = json.loads(file.read_text("utf-8-sig") if packed else _read_users_file(file))
         if not isinstance(values, dict):
             raise InputError(f"{file} must hold one JSON object.")
         check_version(values.pop("version", FILE_VERSION), FILE_VERSION, file)
@@ -158,12 +165,9 @@ def _paths_beside(file: Path, stored: _Layer) -> _Layer:
     def beside(path: str) -> str:
         return str(file.absolute().parent / os.path.expanduser(path))  # noqa: PTH111
 
-    paths: _Layer = {name: beside(stored[name]) for name in ("prompts", "notes") if name in stored}
-    place, _, function = stored.get("gate", "").rpartition(":")
-    if place.endswith(".py"):
-        paths["gate"] = f"{beside(place)}:{function}"
-    # A lexicon is looked for from the working folder first, and then from the file's.
-    lexicon = stored.get("lexicon")
-    if lexicon and not os.path.exists(lexicon) and os.path.exists(beside(lexicon)):  # noqa: PTH110
-        paths["lexicon"] = beside(lexicon)
+    paths: _Layer = {name: beside(stored[name]) for name in _PATHS if name in stored}
+    for name in _FUNCTIONS:
+        place, _, function = stored.get(name, "").rpartition(":")
+        if place.endswith(".py"):
+            paths[name] = f"{beside(place)}:{function}"
     return paths
