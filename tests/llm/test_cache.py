@@ -1,9 +1,11 @@
-"""A move that is asked for again is made from the cache, whatever happened the first time."""
+"""A move that is asked for again is made from the replies that it got the first time."""
 
 import json
+import shutil
 import threading
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import anyio
 import pytest
@@ -12,9 +14,10 @@ from edamame.agents import CodemasterAgent
 from edamame.game.views import ClueView
 from edamame.llm.cache.folder import Cache
 from edamame.llm.cache.replaying import GameCache
-from edamame.llm.model import Reply
+from edamame.llm.model import Reply, Request
+from edamame.llm.session import Speaker
 from edamame.settings import Settings
-from edamame.testing import Delayed, StandInServer
+from edamame.testing import Delayed, Response, StandInServer
 from fallback import InputError
 
 KEY = "sk-proj-cached-0123456789"
@@ -48,16 +51,16 @@ def move(server, tmp_path):
 
 
 def story(trace):
-    return trace.clue, trace.number, [replace(a, seconds=0) for a in trace.attempts]
+    return trace.clue, trace.number, [replace(a, seconds=0) for a in trace.attempts if not a.fault]
 
 
 RACES = {
     "the backup is cancelled": ([OCEAN], ["hang"], "ocean"),
     "the backup is first": ([Delayed(0.3, OCEAN)], [SAIL], "ocean"),
     "the backup is cancelled as it tries again": ([Delayed(0.3, OCEAN)], [MUSIC, "hang"], "ocean"),
-    "the backup pauses": ([Delayed(1, OCEAN)], ["rate_limit", MUSIC, "hang"], "ocean"),
+    "the backup pauses": ([Delayed(0.3, OCEAN)], ["rate_limit", MUSIC, "hang"], "ocean"),
     "the primary is rejected three times": ([MUSIC] * 3, [Delayed(0.3, SAIL)], "sail"),
-    "the primary runs out of tries": (["rate_limit", "refusal", "html_page"], [SAIL], "sail"),
+    "the primary is answered at last": (["rate_limit", "html_page", OCEAN], [SAIL], "ocean"),
 }
 
 
@@ -70,6 +73,7 @@ def test_a_race_is_repeated_without_a_request(server, move, primary, backup, clu
     for only in (False, True):
         again, sent = move(only)
         assert (again.clue, sent, move.missing) == (clue, 0, []) and again.cached
+        assert not any(attempt.fault for attempt in again.attempts)
         assert sorted(map(str, story(again)[2])) == sorted(map(str, story(first)[2]))
 
 
@@ -100,13 +104,39 @@ def test_a_reply_that_slips_in_after_the_race_is_in_neither_run(tmp_path):
     assert story(first) == story(again) and again.cached
 
 
-def test_a_timeout_is_repeated_but_not_when_more_time_is_allowed(server, move):
-    server.script("hang", OCEAN, model="big")
+@pytest.mark.parametrize(
+    "failure", [Response(503, "Down."), "hang", "reset", "rate_limit", "refusal", "invalid_json"]
+)
+def test_a_failure_is_never_kept_although_the_backup_answered(server, move, failure):
+    server.always(failure, model="big")
     server.always(SAIL, model="small")
-    first, _ = move(primary_timeout=1.5)
-    again, sent = move(primary_timeout=1.5)
-    assert (story(again), sent) == (story(first), 0) and first.clue == "sail"
-    assert move()[0].clue == "ocean"
+    patience = {"primary_timeout": 1 if failure == "hang" else 45}
+    assert move(**patience)[0].clue == "sail"
+    move(only=True, **patience)
+    assert move.missing == ['big\'s reply to a "clue" request']
+    server.always(OCEAN, model="big")
+    trace, sent = move(**patience)
+    assert (trace.clue, sent) == ("ocean", 1) and not any(a.fault for a in trace.attempts)
+
+
+def test_the_time_that_a_failure_took_is_not_repeated(server, move, tmp_path):
+    server.always(OCEAN)
+    move()
+    for path in tmp_path.glob("*/*.json"):  # as if each had followed a long timeout
+        path.write_text(json.dumps({**json.loads(path.read_text()), "arrived": 49}))
+    trace, sent = move(wall=40)
+    assert (trace.source, sent) == ("primary", 0)
+
+
+def test_an_old_cache_gives_its_replies_and_not_its_failures(tmp_path):
+    """It holds a 429, and the reply to the retry."""
+    old = shutil.copytree(Path(__file__).parents[1] / "formats/v1/cache", tmp_path / "cache")
+    warnings, settings = [], Settings(move_tokens=60_000)
+    replies = GameCache(Cache.open(old, only=True), warnings.append)
+    request = Request("big", "high", "clue", "Give a clue.", {"your_cards": ["WHALE"]}, {}, 100)
+    speaker = Speaker.of(settings, "primary")
+    first, second = (replies.take(replies.names(speaker, request, settings)) for _ in range(2))
+    assert (first.reply, second, warnings) == (Reply('{"clue": "ocean"}', 12, 5), None, [])
 
 
 def test_a_reply_that_took_too_long_for_this_run_is_late(server, move):

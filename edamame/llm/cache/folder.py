@@ -1,4 +1,4 @@
-"""The cache on disk: a file for each request, named by its hash, written whole or not at all."""
+"""The cache on disk: a file for each reply, named by its hash, written whole or not at all."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Optional
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
@@ -18,7 +17,7 @@ from ...files.atomic import write_atomically
 from ...files.versions import check_version
 from ...settings import OPENAI_URL, Settings
 from ...warn import Warn
-from ..model import FaultKind, Reply
+from ..model import Reply
 
 FORMAT = "edamame-cache"
 VERSION = 1
@@ -27,33 +26,22 @@ _LABEL = f"{FORMAT}.json"
 
 
 @dataclass(frozen=True)
-class Failure:
-    kind: FaultKind
-    cause: str
-    wait: float = 0.0
-    reply: str = ""
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """How a request ended: with a reply, or with a failure."""
-
+class KeptReply:
     model: str
     task: str
     seconds: float  # that the request took
     arrived: float  # seconds since the move was asked for
-    reply: Optional[Reply] = None
-    failure: Optional[Failure] = None
+    reply: Reply
 
 
-_OUTCOME = TypeAdapter(Outcome)
+_KEPT_REPLY = TypeAdapter(KeptReply)
 
 
 @dataclass(frozen=True)
 class Cache:
     folder: Path
     only: bool = False  # nothing is sent
-    shelf: str = ""  # outcomes on one shelf are unknown to the others
+    shelf: str = ""  # replies on one shelf are unknown to the others
 
     @classmethod
     def open(cls, folder: Path, *, only: bool = False) -> Cache:
@@ -81,24 +69,21 @@ class Cache:
         lacks_one = self.only and not settings.has_model
         return replace(settings, base_url=OPENAI_URL) if lacks_one else settings
 
-    def read(self, name: str, warn: Warn) -> Outcome | None:
+    def read(self, name: str, warn: Warn) -> KeptReply | None:
         path = self._path(name)
         try:
-            outcome = _OUTCOME.validate_python(json.loads(path.read_bytes()))
-            if outcome.reply or outcome.failure:
-                return outcome
+            return _KEPT_REPLY.validate_python(json.loads(path.read_bytes()))
         except FileNotFoundError:
             return None
         except (OSError, ValueError, RecursionError):
-            pass
-        warn(f"{path} cannot be read, so its request counts as new")
-        return None
+            warn(f"{path} cannot be read, so its request counts as new")
+            return None
 
-    def write(self, name: str, outcome: Outcome, warn: Warn) -> None:
+    def write(self, name: str, kept: KeptReply, warn: Warn) -> None:
         path = self._path(name)
         try:
             path.parent.mkdir(exist_ok=True)
-            write_atomically(path, json.dumps(asdict(outcome)) + "\n")
+            write_atomically(path, json.dumps(asdict(kept)) + "\n")
         except OSError as error:
             warn(f"the cache {self.folder} cannot be written: {error.strerror}")
 
