@@ -12,9 +12,10 @@ from ..deadline import Deadline
 from ..game.views import ROLES, ClueView
 from ..gates import ClueLimits
 from ..llm.client import connect_openai, list_models
+from ..llm.conversation import Conversation
 from ..llm.model import Fault, Model
 from ..llm.prompts import Question, forecast_question, listener_question
-from ..llm.race import persist
+from ..llm.route import through_proxy
 from ..llm.runner import run_until
 from ..llm.session import Notes, Session, Speaker
 from ..settings import Settings
@@ -24,7 +25,7 @@ _MOST_NAMES = 12
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RoundTrip:
     text: str
     fix: str = ""  # empty when a reply came in time
     notes: tuple[str, ...] = ()  # what had to be changed, and any reply that could not be read
@@ -40,36 +41,33 @@ def speakers(settings: Settings) -> list[Speaker]:
     return [primary, backup, *([listener] if listens and own_listener else [])]
 
 
-def round_trip(settings: Settings, speaker: Speaker, board: Board) -> Outcome:
+def round_trip(settings: Settings, speaker: Speaker, board: Board) -> RoundTrip:
     deadline = Deadline.after(min(speaker.timeout, settings.wall))
     notes = Notes()
 
-    async def accept(speaker: Speaker, reply: object) -> None:
-        return
-
     async def ask(model: Model) -> bool:
         session = Session(model, settings, deadline, notes)
-        return await persist(session, speaker, _question(speaker, board), accept)
+        return await Conversation(session, speaker, _question(speaker, board)).reply() is not None
 
     try:
         answered = run_until(deadline, connect_openai(settings), ask)
     except Exception as error:
         # Its text is not shown, since it may quote a proxy's password.
-        fix = "Check the proxy and certificate variables, and reinstall openai."
-        return Outcome(f"the client failed with {type(error).__name__}", fix)
+        fix = "Reinstall openai."
+        return RoundTrip(f"the client failed with {type(error).__name__}", fix)
     attempts = notes.attempts.copy()
     remarks = [change for _, change in notes.changes()]
-    cause = attempts[-1].fault if attempts else "timed out"
+    cause = attempts[-1].fault if attempts else f"timed out{through_proxy(speaker.server.url)}"
     if answered:
         retried = f", on a retry after: {cause}" if attempts else ""
         text = f"answered in {deadline.elapsed:.1f} s of its {speaker.timeout:g} s{retried}"
-        return Outcome(text, notes=tuple(remarks))
-    advice = notes.advice.get(cause) or _advice(cause)
-    if cause.startswith("unknown model"):
+        return RoundTrip(text, notes=tuple(remarks))
+    advice = notes.advised[cause].advice if cause in notes.advised else _advice(cause)
+    if "(HTTP 404)" in cause:
         advice += _offered(settings, speaker.source)
     if attempts and attempts[-1].reply.strip() and cause.startswith(("the reply", "the server's")):
         remarks.append(f"it sent: {' '.join(attempts[-1].reply.split())}")
-    return Outcome(cause, advice, tuple(remarks))
+    return RoundTrip(cause, advice, tuple(remarks))
 
 
 def _question(speaker: Speaker, board: Board) -> Question[Any]:
@@ -80,6 +78,8 @@ def _question(speaker: Speaker, board: Board) -> Question[Any]:
 
 
 def _advice(cause: str) -> str:
+    if "through the proxy" in cause and cause.startswith(("timed out", "the connection")):
+        return "Check the proxy and the network, or list the server in NO_PROXY."
     if cause.startswith("timed out"):
         return "Check the network, lower the model's effort, or choose a quicker model."
     if cause.startswith("rate limited"):

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 import json
-from collections.abc import AsyncIterator, Awaitable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+import re
+import ssl
+from collections.abc import AsyncIterator, Awaitable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-import anyio
 import openai
 from pydantic import ValidationError
 
 from ..deadline import Deadline
-from ..settings import ROLES, Server, Settings
+from ..settings import Server, Settings
 from ..settings.keys import SHORTEST_SECRET, redact
+from .body import leading_json, read_body
 from .completion import Completion
-from .dialect import dialect_of, remember
+from .dialect import dialect_of
 from .model import Connect, Fault, Model, Reply, Request
+from .phrasing import Phrasing
 from .refusals import Refusal, address_hint, error_in
+from .route import through_proxy
 from .runner import run_until
-from .transport import LARGEST_REPLY, client_for, environment_headers
+from .transport import client_for, environment_headers, largest_body
 
 
 def connect_openai(settings: Settings) -> Connect:
@@ -31,26 +35,50 @@ def connect_openai(settings: Settings) -> Connect:
 
 async def list_models(settings: Settings, role: str = "primary") -> list[str]:
     """The names that a role's server offers. The caller bounds the time."""
-    async with client_for(settings.server(role)) as client:
-        return await _Link(settings.server(role), client, settings).list_models()
+    server = settings.server(role)
+    with _naming_the_proxy(server):
+        async with client_for(server) as client:
+            return await _Link(server, client, settings).list_models()
 
 
 @asynccontextmanager
 async def _connect(settings: Settings) -> AsyncIterator[Model]:
-    # A client belongs to one event loop, and each decision has a loop of its own.
+    # A client belongs to one event loop, and each decision has a loop of its own. Each is opened
+    # when it is first needed, so that one which cannot be opened leaves the others to play.
+    links: dict[Server, _Link] = {}
+
+    async def complete(request: Request) -> Reply:
+        with _naming_the_proxy(server := request.server):
+            if server not in links:
+                client = client_for(server)
+                clients.push_async_callback(client.close)
+                links[server] = _Link(server, client, settings)
+            return await links[server].complete(request)
+
     async with AsyncExitStack() as clients:
-        links = {
-            server: _Link(server, await clients.enter_async_context(client_for(server)), settings)
-            for server in {settings.server(role) for role in ROLES}
-        }
-        yield lambda request: links[request.server].complete(request)
+        yield complete
 
 
 @cache
 def _warm_up() -> None:
     """Open a client and ask nothing, so that the SDK's lazy imports are off the move clock."""
-    connect = partial(_connect, Settings(base_url="http://unused"))
-    run_until(Deadline.after(30), connect, lambda _: anyio.sleep(0))
+
+    async def open_one(_: Model) -> None:
+        server = Server("http://localhost")
+        async with client_for(server) as client:
+            _Link(server, client, Settings())
+
+    run_until(Deadline.after(30), partial(_connect, Settings()), open_one)
+
+
+@contextmanager
+def _naming_the_proxy(server: Server) -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        ours, colon, theirs = str(fault).partition(": ")
+        fault.args = (ours + through_proxy(server.url) + colon + theirs,)
+        raise
 
 
 class _Link:
@@ -64,35 +92,16 @@ class _Link:
         self._keys = [*settings.secrets, *(w for w in in_headers if len(w) >= SHORTEST_SECRET)]
 
     async def complete(self, request: Request) -> Reply:
-        """Ask again for as long as each refusal teaches another way to ask."""
         self._require_a_server(request.model)
-        at_first, before_plainest = dialect_of(request), None
-        while True:
-            sent = dialect_of(request).parameters(request)
-            answer = await self._ask(request, sent)
-            if not isinstance(answer, Refusal):
-                return answer
-            dialect = dialect_of(request)
-            if before_plainest is None and dialect.parameters(request) != sent:
-                continue  # another request has just learnt from the same refusal
-            if learnt := dialect.after_refusal(answer, sent):
-                remember(request, learnt)
-            elif learnt := dialect.plainest(answer, sent):
-                before_plainest = dialect
-                remember(request, learnt)
-            else:
-                break
-        # What did not help is unlearnt, and this refusal is not bargained with again.
-        if answer.wants_fewer_tokens:
-            remember(request, at_first.giving_up_on(answer))
-        elif before_plainest and answer.is_about_the_request:
-            remember(request, before_plainest.giving_up_on(answer))
-        raise answer.fault(self._server.url, request.model)
+        answer = await dialect_of(request).negotiate(request, self._ask)
+        if isinstance(answer, Refusal):
+            raise answer.fault(self._server.url, request.model)
+        return answer
 
     async def list_models(self) -> list[str]:
         self._require_a_server("it")
         response = await _response(self._client.models.with_raw_response.list())
-        data = _json(response.text)
+        data = leading_json(response.text)
         if response.status_code >= 300 or error_in(data):
             raise self._refusal(response).fault(self._server.url)
         try:
@@ -101,41 +110,35 @@ class _Link:
         except (TypeError, KeyError):
             raise self._unreadable("a list of models", response) from None
 
-    async def _ask(self, request: Request, sent: Mapping[str, Any]) -> Reply | Refusal:
+    async def _ask(self, phrasing: Phrasing) -> Reply | Refusal:
+        request = phrasing.request
+        messages: Any = [{**one, "content": _whole(one["content"])} for one in phrasing.messages]
         response = await _response(
             self._completions.create(
-                model=request.model,
-                messages=[
-                    {"role": "system", "content": request.instructions},
-                    {
-                        "role": "user",
-                        "content": _whole(json.dumps(request.facts, ensure_ascii=False)),
-                    },
-                ],
-                extra_body=sent,
+                model=request.model, messages=messages, extra_body=phrasing.parameters
             )
         )
         if response.status_code >= 300:
             return self._refusal(response)
-        if len(response.content) > LARGEST_REPLY:
-            problem = f"the reply was over {LARGEST_REPLY:,} bytes"
+        if len(response.content) > largest_body(response):
+            problem = f"the reply was over {largest_body(response):,} bytes"
             return Reply(redact(response.text, self._keys), problem=problem, counted=False)
-        data = _json(response.text)
+        data = read_body(response.text)
         if error_in(data) and "choices" not in data:
-            return self._refusal(response)
+            return self._refusal(response, data)
         try:
             completion = Completion.model_validate(data)
         except ValidationError:
             if error_in(data):
-                return self._refusal(response)
+                return self._refusal(response, data)
             raise self._unreadable("a chat completion", response) from None
         if completion.error:
-            return self._refusal(
-                response, json.dumps({"error": error_in(data) or completion.error})
-            )
+            return self._refusal(response, {"error": error_in(data) or completion.error})
         reply = completion.reply()
-        lesson = (dict(sent), reply.completion_tokens, completion.was_cut_off_reasoning)
-        remember(request, dialect_of(request).after_reply(*lesson))
+        if change := phrasing.after_reply(
+            reply.completion_tokens, completion.was_cut_off_reasoning
+        ):
+            dialect_of(request).learn(request, change)
         return replace(reply, text=redact(_whole(reply.text), self._long_keys))
 
     @property
@@ -147,12 +150,19 @@ class _Link:
             advice = "Set OPENAI_API_KEY, or the base URL of a server that needs no key."
             raise Fault("lasting", f"no API key or base URL is set for {model}", advice=advice)
 
-    def _refusal(self, response: Any, body: str = "") -> Refusal:
-        body = body or response.text
-        if (data := _json(body)) is not None:  # undo any escape that would hide a key
-            body = json.dumps(data, ensure_ascii=False)
+    def _refusal(self, response: Any, data: Any = None) -> Refusal:
+        data = data or read_body(response.text)
+        # Writing the JSON afresh undoes any escape that would hide a key.
+        is_json = isinstance(data, (dict, list, str))
+        body = json.dumps(data, ensure_ascii=False) if is_json else response.text
         body = redact(_whole(body), self._keys)
-        return Refusal.read(response.status_code, response.headers, body, _json(body))
+        if response.status_code == 403:  # it may name the key by its first or last characters
+            for key in self._long_keys:
+                ends = (
+                    rf"{re.escape(key[:SHORTEST_SECRET])}[\w*.…-]*|(?<=[*.…]){re.escape(key[-4:])}"
+                )
+                body = re.sub(ends, "[key]", body)
+        return Refusal.read(response.status_code, response.headers, body, leading_json(body))
 
     def _unreadable(self, expected: str, response: Any) -> Fault:
         cause, text = f"the server's answer was not {expected}", redact(response.text, self._keys)
@@ -165,17 +175,20 @@ async def _response(call: Awaitable[Any]) -> Any:
         return (await call).http_response
     except openai.APIStatusError as error:
         return error.response
-    except openai.APIConnectionError:
-        raise Fault("busy", "the connection failed or was reset") from None
+    except openai.APIConnectionError as error:
+        raise _connection_fault(error) from None
     except Exception as error:
         raise Fault("garbled", f"the SDK failed with {type(error).__name__}") from None
 
 
-def _json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
+def _connection_fault(error: BaseException | None) -> Fault:
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    if error is None:
+        return Fault("busy", "the connection failed or was reset")
+    cause = f"the server's certificate is not trusted: {getattr(error, 'verify_message', error)}"
+    advice = "If it is your own or your lab's, set SSL_CERT_FILE to the PEM file of its issuer."
+    return Fault("lasting", cause.rstrip("."), advice=advice)
 
 
 def _whole(text: str) -> str:

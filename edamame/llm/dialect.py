@@ -1,140 +1,101 @@
-"""How one model on one server must be asked, as learnt from what it has refused."""
+"""Get round a server's refusals, and remember only those that last.
+
+A change is learnt when a request failed without it and worked with it. It holds for the rest of
+that move. It is kept for good once a later move, with another prompt, has learnt the same.
+"""
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, replace
-from typing import Any
+import json
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from .model import Request
+from .phrasing import Change, Phrasing
 from .refusals import Refusal
 
-_EFFORT = "reasoning_effort"
-_CAPS = ("max_completion_tokens", "max_tokens")
-_SMALLEST_CAP = 300
-# How a server speaks of a parameter without naming it.
-_HINTS = {
-    _EFFORT: re.compile(r"thinking|reasoning|effort", re.I),
-    "response_format": re.compile(r"schema|response.format|structured.output|json.mode", re.I),
-}
+_Answer = TypeVar("_Answer")
 
 
 @dataclass(frozen=True)
+class _Lesson:
+    refusal: str  # its gist; empty for what a reply showed
+    note: str
+    prompt: Mapping[str, Any]
+    move: int
+    kept: bool
+
+
 class Dialect:
-    refused: frozenset[str] = frozenset()  # parameters that are left out
-    refused_efforts: frozenset[str] = frozenset()
-    largest_cap: int | None = None
-    ignores_cap: bool = False  # when it is sent by its newer name alone
-    reasons_anyway: bool = False
-    unexplained: str = ""  # a refusal that no change got round
-    changes: tuple[str, ...] = ()  # all of the above, for people
+    """What is known of one model on one server, in one role. Moves on other threads share it."""
 
-    def parameters(self, request: Request) -> dict[str, Any]:
-        """Everything to send but the model and the messages."""
-        schema = {"name": request.task, "strict": True, "schema": request.schema}
-        wanted = {
-            _EFFORT: request.effort,
-            **dict.fromkeys(self._cap_names(request), self.cap(request)),
-            "response_format": {"type": "json_schema", "json_schema": schema},
-            **request.options,
+    def __init__(self) -> None:
+        self._lessons: dict[Change, _Lesson] = {}
+        self._incurable = ""  # the last refusal that no change got round
+
+    def phrasing(self, request: Request) -> Phrasing:
+        return Phrasing(request, frozenset(self._in_force(request)))
+
+    def notes(self, request: Request) -> list[str]:
+        return [lesson.note for lesson in self._in_force(request).values()]
+
+    async def negotiate(
+        self, request: Request, send: Callable[[Phrasing], Awaitable[_Answer | Refusal]]
+    ) -> _Answer | Refusal:
+        """Add one change after another, until an answer comes or none is left to try."""
+        phrasing, helped = self.phrasing(request), dict[Change, Refusal]()
+        answer = await send(phrasing)
+        if isinstance(answer, Refusal) and self._suspects(answer) - phrasing.changes:
+            answer = await send(phrasing)  # or two passing faults in a row would look lasting
+        while isinstance(refusal := answer, Refusal):
+            if (change := phrasing.after_refusal(refusal)) is None:
+                if phrasing != self.phrasing(request):
+                    self._incurable = refusal.gist
+                return refusal
+            step = self._suspects(refusal) - phrasing.changes or {change}
+            phrasing = Phrasing(request, phrasing.changes | step)
+            incurable = refusal.gist == self._incurable
+            if incurable and phrasing.after_refusal(refusal):
+                continue  # only the plainest request is worth another try
+            answer = await send(phrasing)
+            if not isinstance(answer, Refusal) or answer.gist != refusal.gist:
+                if incurable:
+                    self._incurable = ""
+                else:
+                    helped.update(dict.fromkeys(step, refusal))
+
+        for change, lesson in self._lessons.copy().items():
+            if lesson.refusal and not lesson.kept and change not in phrasing.changes:
+                self._lessons.pop(change, None)  # this request did without it
+        for change, refusal in helped.items():
+            self.learn(request, change, refusal)
+        return answer
+
+    def learn(self, request: Request, change: Change, refusal: Refusal | None = None) -> None:
+        gist, note = refusal.gist if refusal else "", Phrasing(request).describe(change)
+        note += f' The server said: "{refusal.message[:160]}"' if refusal else ""
+        old = self._lessons.get(change)
+        again = old and old.refusal == gist and old.move != request.move
+        kept = bool(old and (old.kept or (again and old.prompt != request.facts)))
+        self._lessons[change] = _Lesson(gist, note, request.facts, request.move, kept)
+
+    def _in_force(self, request: Request) -> dict[Change, _Lesson]:
+        lessons = self._lessons.copy().items()
+        return {change: one for change, one in lessons if one.kept or one.move == request.move}
+
+    def _suspects(self, refusal: Refusal) -> set[Change]:
+        """The changes that got round this refusal before."""
+        return {
+            change for change, one in self._lessons.copy().items() if one.refusal == refusal.gist
         }
-        if str(wanted[_EFFORT]) in self.refused_efforts:
-            del wanted[_EFFORT]
-        for name in _CAPS:
-            if self.largest_cap and isinstance(wanted.get(name), int):
-                wanted[name] = min(wanted[name], self.largest_cap)
-        return {n: v for n, v in wanted.items() if v is not None and n not in self.refused}
-
-    def cap(self, request: Request) -> int:
-        """A model that cannot be stopped from reasoning needs room to do it."""
-        effort = request.options.get(_EFFORT, request.effort)
-        reasons = effort != "none" or "none" in self.refused_efforts or self.reasons_anyway
-        cap = max(request.max_tokens, request.max_tokens_if_reasoning if reasons else 0)
-        return min(cap, self.largest_cap or cap)
-
-    def after_refusal(self, refusal: Refusal, sent: dict[str, Any]) -> Dialect | None:
-        """The dialect that avoids what the server complains of; None if it names nothing."""
-        if _gist(refusal) == self.unexplained:
-            return None
-        said = f'The server said: "{refusal.message[:160]}"'
-        if refusal.wants_fewer_tokens and (cap := _cap_in(sent) // 2) >= _SMALLEST_CAP:
-            change = f"replies are capped at {cap:,} tokens. {said}"
-            earlier = [text for text in self.changes if not text.startswith("replies are capped")]
-            return replace(self, largest_cap=cap, changes=(*earlier, change))
-        if refusal.is_about_the_request and not refusal.wants_fewer_tokens:
-            name = _parameter_at_fault(refusal, sent)
-            return self._without([name], sent, said) if name else None
-        return None
-
-    def plainest(self, refusal: Refusal, sent: dict[str, Any]) -> Dialect | None:
-        """The last step, for a refusal that nothing explains: the model and the messages alone."""
-        if not (sent and refusal.is_about_the_request) or _gist(refusal) == self.unexplained:
-            return None
-        said = f'The server refused it with no clear cause: "{refusal.message[:160]}"'
-        plain = self._without(list(sent), sent, said)
-        return replace(plain, refused=plain.refused.union(_CAPS))
-
-    def giving_up_on(self, refusal: Refusal) -> Dialect:
-        return replace(self, unexplained=_gist(refusal))
-
-    def after_reply(self, sent: dict[str, Any], tokens: int, cut_off_reasoning: bool) -> Dialect:
-        """Learn from parameters that a server accepts, and then ignores."""
-        if cut_off_reasoning and sent.get(_EFFORT) == "none" and not self.reasons_anyway:
-            change = "it reasons although its effort is none, so its replies get a larger cap."
-            return replace(self, reasons_anyway=True, changes=(*self.changes, change))
-        overran = "max_tokens" not in {*sent, *self.refused} and tokens > _cap_in(sent) > 0
-        if overran and not self.ignores_cap:
-            change = "it ignores max_completion_tokens, so max_tokens is sent too."
-            return replace(self, ignores_cap=True, changes=(*self.changes, change))
-        return self
-
-    def _cap_names(self, request: Request) -> tuple[str, ...]:
-        if any(request.options.get(name) is not None for name in _CAPS):
-            return ()
-        # Self-hosted servers take both names, and Ollama heeds only the older. A hosted reasoning
-        # model refuses the older, so over HTTPS it is sent only when it proves to be needed.
-        self_hosted = request.server.url.startswith("http:")
-        return _CAPS if self_hosted or self.ignores_cap or _CAPS[0] in self.refused else _CAPS[:1]
-
-    def _without(self, names: list[str], sent: dict[str, Any], why: str) -> Dialect:
-        """An effort is refused by its value, since a model may allow one and not another."""
-        efforts = [str(sent[_EFFORT])] if _EFFORT in names else []
-        shown = [f"{name}={sent[name]}" if name == _EFFORT else name for name in names]
-        return replace(
-            self,
-            refused=self.refused.union(names) - {_EFFORT},
-            refused_efforts=self.refused_efforts.union(efforts),
-            changes=(*self.changes, f"dropped {', '.join(shown)}. {why}"),
-        )
 
 
-# By address and model, for as long as the process lives.
-_learnt: dict[tuple[str, str], Dialect] = {}
+# For as long as the process lives.
+_learnt: dict[tuple[str, ...], Dialect] = {}
 
 
 def dialect_of(request: Request) -> Dialect:
-    return _learnt.get((request.server.url, request.model), Dialect())
-
-
-def remember(request: Request, dialect: Dialect) -> None:
-    _learnt[request.server.url, request.model] = dialect
-
-
-def _parameter_at_fault(refusal: Refusal, sent: dict[str, Any]) -> str | None:
-    """Of several that are named, the first: the others are what the server suggests instead."""
-    if refusal.param in sent:
-        return refusal.param
-    text = f"{refusal.param} {refusal.message}"
-    mentions = (re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in sent)
-    if first := min(filter(None, mentions), key=lambda mention: mention.start(), default=None):
-        return first[0]
-    return next((name for name, hint in _HINTS.items() if name in sent and hint.search(text)), None)
-
-
-def _cap_in(sent: dict[str, Any]) -> int:
-    return max((sent[name] for name in _CAPS if isinstance(sent.get(name), int)), default=0)
-
-
-def _gist(refusal: Refusal) -> str:
-    """A message without its counts and request ids."""
-    return " ".join(word for word in f"refused {refusal.message}".split() if word.isalpha())
+    """A model that listens in another's place teaches nothing about its own requests."""
+    way = (request.role, request.effort, json.dumps(request.options))
+    return _learnt.setdefault((request.server.url, request.model, *way), Dialect())

@@ -26,7 +26,11 @@ _EXCERPT_END = 250
 
 
 class Fault(Exception):
-    """A request failed. The text is short, plain, and free of the key."""
+    """A request failed. The text is short, plain, and free of the API key.
+
+    A server may quote the request, which a guesser must not see. So the cause is in our own words
+    up to its first ": ", the advice is all ours, and `said` and `reply` are the server's.
+    """
 
     def __init__(
         self, kind: FaultKind, cause: str, *, advice: str = "", wait: float = 0.0, reply: str = ""
@@ -58,6 +62,8 @@ class Request:
     options: Mapping[str, Any] = field(default_factory=dict)  # the user's own parameters
     # The cap that takes the place of `max_tokens` if the model reasons although told not to.
     max_tokens_if_reasoning: int = 0
+    role: str = "primary"  # the job that the model does in this request
+    move: int = 0  # the same for all the requests of one decision
 
     @property
     def characters(self) -> int:

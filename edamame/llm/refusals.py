@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import time
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 from urllib.parse import urlsplit
 
-from .model import Fault
+from .model import Fault, FaultKind
 
 _LONGEST_MESSAGE = 2000
 _BAD_KEY = re.compile(r"api.key.not.valid|api.key.invalid|(invalid|incorrect|valid) api key", re.I)
@@ -26,6 +27,10 @@ _RETRY_IN = re.compile(
     r"(?:(?P<minutes>\d{1,4})m(?=\d))?(?P<amount>\d{1,9}(?:\.\d+)?) ?(?P<unit>ms|milli|s)",
     re.I,
 )
+# llama.cpp and vLLM answer with 500 when a model's chat template rejects the request.
+_TEMPLATE_RAISED = re.compile(r"template|jinja|raise_exception|effort|thinking|\broles?\b", re.I)
+_NO_SUCH_THING = re.compile(r"not.?found|not exist|unknown", re.I)
+_LINK = re.compile(r"https?://\S+")
 _VERSIONED_PATH = re.compile(r"/v\d|/deployments/")
 
 
@@ -55,54 +60,75 @@ class Refusal:
         return cls(status, message, body, str(details.get("param") or ""), _wait(headers, body))
 
     @property
+    def gist(self) -> str:
+        """Equal for two refusals that differ only in their counts and request ids."""
+        words = (word for word in self.message.split() if not any(map(str.isdigit, word)))
+        return " ".join([str(self.status), self.param, *words])
+
+    @property
     def is_about_the_request(self) -> bool:
         """Might the same question be answered, if it were put another way?"""
+        if self.status == 500:
+            return bool(_TEMPLATE_RAISED.search(self._words))
         other_cause = self._is_bad_key or self._is_out_of_credit or self._is_bad_json
         return self.status in (400, 413, 422) and not other_cause
 
     @property
     def wants_fewer_tokens(self) -> bool:
         """Some servers set the reply's cap against the credit, or against a minute's allowance."""
-        says_so = self.status in (400, 402, 422, 429) and _TOO_MANY_TOKENS.search(self.message)
-        return bool(says_so) or (self.status == 413 and "token" in self.message.lower())
+        says_so = self.status in (400, 402, 422, 429) and _TOO_MANY_TOKENS.search(self._words)
+        return bool(says_so) or (self.status == 413 and "token" in self._words.lower())
+
+    def place_of(self, name: str) -> float:
+        """How early a parameter is named. Those after the first are what the server suggests."""
+        found = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", f"{self.param} {self._words}", re.I)
+        return found.start() if found else math.inf
 
     def fault(self, url: str, model: str = "") -> Fault:
-        fault = self._by_kind(url, model)
-        if not (self._is_bad_key or self.message.startswith("<")):
-            fault.said = self.message[:200]
-        return fault
-
-    def _by_kind(self, url: str, model: str) -> Fault:
-        status, said = self.status, f"The server said: {self.message[:200]}"
+        status = self.status
         if self._is_bad_key:  # its text may quote part of the key, so it is never passed on
             advice = "Check that the API key is complete and active, and may use this model."
             return Fault("lasting", f"the API key was refused (HTTP {status})", advice=advice)
-        if self._is_out_of_credit:
-            advice = "Add credit to the account, or raise its spending limit."
-            return Fault("lasting", f"the account has no credit (HTTP {status})", advice=advice)
         if self._is_bad_json:
             return Fault("garbled", "the reply failed the server's JSON check", reply=self.body)
-        if status in (404, 405):
-            return self._not_found(url, model)
-        if status in (402, 408, 409, 429) or status >= 500:
-            cause = "rate limited" if status in (402, 429) else "the server failed"
-            words = "" if self.message.startswith("<") else f": {self.message[:120]}".rstrip(".: ")
-            wait = self.wait or 0.0
-            return Fault("busy", f"{cause} (HTTP {status}){words}", wait=wait, reply=self.body)
-        cause = f"the request was refused (HTTP {status})"
-        return Fault("lasting", cause, advice=said, reply=self.body)
+        kind, cause, advice = self._diagnosis(url, model)
+        said = "" if self.message.startswith("<") else self.message[:200]
+        cause = f"{cause} (HTTP {status}): {said}".rstrip(".: ")
+        fault = Fault(kind, cause, advice=advice, wait=self.wait or 0.0, reply=self.body)
+        fault.said = said
+        return fault
 
-    def _not_found(self, url: str, model: str) -> Fault:
-        hint = address_hint(url)
-        if model and self.status == 404 and (not hint or "model" in self.message.lower()):
+    def _diagnosis(self, url: str, model: str) -> tuple[FaultKind, str, str]:
+        """The kind, cause and advice. Where a status has many causes, none of them is guessed."""
+        status, hint = self.status, address_hint(url)
+        if status == 403:
+            advice = "Check that this key may use this model from here, and is within its limits."
+            return "lasting", "access was denied", advice
+        if self._is_out_of_credit:
+            advice = "Add credit to the account, or raise its spending limit."
+            return "lasting", "the account has no credit", advice
+        if status == 404 and model and self._lacks(model):
             advice = f"Check the model's name and the base URL; model names expire. {hint}"
-            return Fault("lasting", f"unknown model {model} (HTTP 404)", advice=advice.strip())
-        advice = hint or "Check the base URL."
-        return Fault("lasting", f"unknown address (HTTP {self.status})", advice=advice)
+            return "lasting", f"unknown model {model}", advice.strip()
+        if status in (404, 405) and (hint or not model):
+            return "lasting", "unknown address", hint or "Check the base URL."
+        if status in (402, 408, 409, 429) or status >= 500:
+            return "busy", "rate limited" if status in (402, 429) else "the server failed", ""
+        advice = "Go by the server's reason, or else check the base URL and the model's name."
+        return "lasting", "the request was refused", advice
+
+    def _lacks(self, model: str) -> bool:
+        named = self.place_of(model) < math.inf and _NO_SUCH_THING.search(self.body)
+        return bool(named) or "model_not_found" in self.body
+
+    @property
+    def _words(self) -> str:
+        """The message without its links, whose words say nothing of the cause."""
+        return _LINK.sub("", self.message)
 
     @property
     def _is_bad_key(self) -> bool:
-        return self.status in (401, 403) or bool(self.status == 400 and _BAD_KEY.search(self.body))
+        return self.status == 401 or bool(self.status in (400, 403) and _BAD_KEY.search(self.body))
 
     @property
     def _is_bad_json(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
 
 import anyio
@@ -17,6 +18,7 @@ from .instructions import STOCK
 from .model import Fault, Model, Reply, Request
 from .prompts import Question
 from .replies import AnyShape, Shape, parse, schema_of
+from .route import through_proxy
 
 # Reply limits. Hidden reasoning counts against them.
 _THINKING_TOKENS = 12_000
@@ -25,6 +27,7 @@ _HELPER_TOKENS = 4_000  # for a listener that reasons unasked; ten may be out at
 _FEWEST_TOKENS = 200
 _CHARACTERS_PER_TOKEN = 3  # on the safe side for English and JSON
 
+_moves = count(1)
 _told: set[tuple[str, str]] = set()
 
 
@@ -61,7 +64,7 @@ class Notes:
         self.attempts: list[Attempt] = []
         self.bills: list[Bill] = []
         self.cached = 0  # requests that a cache answered
-        self.advice: dict[str, str] = {}  # by the cause of each fault that has some
+        self.advised: dict[str, Fault] = {}  # each fault that has some advice, by its cause
 
     @property
     def usage(self) -> tuple[Usage, ...]:
@@ -69,17 +72,21 @@ class Notes:
 
     def changes(self) -> list[tuple[Request, str]]:
         """How the requests had to be changed, with one request that each change applies to."""
-        asked = {(b.request.server.url, b.request.model): b.request for b in self.bills.copy()}
-        return [(one, change) for one in asked.values() for change in dialect_of(one).changes]
+        asked = {(b.request.role, b.request.model): b.request for b in self.bills.copy()}
+        return [(one, note) for one in asked.values() for note in dialect_of(one).notes(one)]
 
     def news(self, settings: Settings) -> Iterator[str]:
         """The changes and the advice that this process has not told yet."""
-        news = [(one.server.url, f"{one.model}: {change}") for one, change in self.changes()]
-        for cause, advice in self.advice.copy().items():
-            news.append((settings.base_url or "", f"{cause}, and no retry will fix that. {advice}"))
-        for url, text in news:
-            # A server's own words may hold a new count or id each time.
-            subject = (url, text.partition("The server ")[0])
+        # By subject, which leaves out the server's own words: they may hold a new id each time.
+        news = {}
+        for request, note in self.changes():
+            text = f"{request.model}: {note}"
+            news[request.server.url, text.partition("The server ")[0]] = text
+        for cause, fault in self.advised.copy().items():
+            lasts = ", and no retry will fix that" if fault.kind == "lasting" else ""
+            subject = (settings.base_url or "", cause.partition(": ")[0])
+            news[subject] = f"{cause}{lasts}. {fault.advice}"
+        for subject, text in news.items():
             if subject not in _told:
                 _told.add(subject)
                 yield text
@@ -93,6 +100,7 @@ class Session:
         self.instructions = STOCK
         self.backup_is_spare = False  # its reply is played only if the primary's fail
         self._model = model
+        self._move = next(_moves)
         self._requests_left = settings.move_requests
         self._tokens_left = settings.move_tokens
 
@@ -107,11 +115,11 @@ class Session:
         try:
             with anyio.move_on_after(limit):
                 return await self._send(speaker, question)
-            raise Fault("late", f"timed out after {limit:.1f} s")
+            raise Fault("late", f"timed out after {limit:.1f} s{through_proxy(speaker.server.url)}")
         except Fault as fault:
             self.record(Attempt(speaker.source, speaker.model, fault=str(fault), reply=fault.reply))
             if fault.advice:
-                self.notes.advice[str(fault)] = fault.advice
+                self.notes.advised[str(fault)] = fault
             raise
 
     async def ask_listener(self, question: Question[AnyShape]) -> AnyShape:
@@ -152,6 +160,8 @@ class Session:
             max_tokens=0,
             server=speaker.server,
             options=speaker.options,
+            role=speaker.source,
+            move=self._move,
         )
         prompt_tokens = request.characters // _CHARACTERS_PER_TOKEN
         room = self._tokens_left - prompt_tokens
@@ -166,7 +176,7 @@ class Session:
         )
 
         # Set the most aside first, so that requests out together cannot overrun the cap.
-        reserved = prompt_tokens + dialect_of(request).cap(request)
+        reserved = prompt_tokens + dialect_of(request).phrasing(request).cap
         self._requests_left -= 1
         self._tokens_left -= reserved
         bill = Bill(request)

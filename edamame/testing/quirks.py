@@ -88,6 +88,34 @@ def _content_parts(request: Received, good: GoodReply) -> Step:
     return _altered(completion(request, ""), message={"content": [*parts, thinking]})
 
 
+def _streamed(request: Received, good: GoodReply) -> Step:
+    text = good()
+    whole: Any = completion(request, text).body
+    chunks = [
+        *(
+            {"choices": [{"delta": {"content": text[at : at + 4]}}]}
+            for at in range(0, len(text), 4)
+        ),
+        {"choices": [{"delta": {}, "finish_reason": "stop"}]},
+        {"choices": [], "usage": whole["usage"]},
+    ]
+    events = [": working", *(f"data: {json.dumps(chunk)}" for chunk in chunks), "data: [DONE]", ""]
+    return Response(200, "\n\n".join(events), {"Content-Type": "text/event-stream"})
+
+
+def _thinking_budget(request: Received, good: GoodReply) -> Step:
+    message = (
+        "The reply's cap has to be above `thinking.budget_tokens`."
+        " See https://docs.example/thinking#max-tokens-and-context-window-size"
+    )
+    too_small = _cap(request) <= request.body.get("thinking", {}).get("budget_tokens", 0)
+    return error(400, message, "invalid_request_error") if too_small else None
+
+
+def _always(status: int, text: str, code: str) -> Quirk:
+    return lambda request, good: error(status, text, code)
+
+
 def _with_clue(request: Received, clue: Callable[[], str]) -> Step:
     """Claim that this clue leads to our own cards. Other tasks are played honestly."""
     ours = request.facts.get("your_cards", [])[:2]
@@ -140,6 +168,37 @@ QUIRKS: dict[str, Quirk] = {
     ),
     "plain_only": _refuse_if(
         lambda request: set(request.body) - {"model", "messages"}, 400, "Bad input.", "bad_request"
+    ),
+    "no_system_role": _refuse_if(
+        lambda request: request.body["messages"][0]["role"] == "system",
+        400,
+        "The roles of a conversation have to alternate between user and assistant.",
+        "bad_request",
+    ),
+    "template_raises": _refuse_if(
+        lambda request: request.body.get("reasoning_effort") not in (None, "low", "medium"),
+        500,
+        "Jinja Exception: this effort is unknown. Use low or medium.",
+        "500",
+    ),
+    "thinking_budget": _thinking_budget,
+    "flagged": _always(
+        400, "The prompt was flagged. See https://docs.example/reasoning#advice", "invalid_prompt"
+    ),
+    "filtered": _always(400, "The prompt triggered the content policy.", "content_filter"),
+    "bad_request": _always(400, "Bad request", "400"),
+    "wrong_region": _always(403, "Your country is not served.", "unsupported_region"),
+    "key_limit": _always(403, "This key has reached its spending limit.", "403"),
+    "data_policy": _always(404, "No endpoint of this model matches your data policy.", "404"),
+    "streams": _streamed,
+    "streams_by_default": lambda request, good: (
+        None if request.body.get("stream") is False else "streams"
+    ),
+    "done_after_json": lambda request, good: Response(
+        200, json.dumps(completion(request, good()).body) + "\ndata: [DONE]\n\n"
+    ),
+    "raw_line_break": lambda request, good: completion(
+        request, '{"note": "one line\nand another", ' + good()[1:]
     ),
     "needs_api_version": _refuse_if(
         lambda request: "api-version=" not in request.query, 404, "No such resource.", "404"

@@ -46,10 +46,12 @@ class Received:
 
     @property
     def facts(self) -> dict[str, Any]:
-        """The JSON object in the last message; empty if that is anything else."""
+        """The JSON object that ends the last message; empty if that is anything else."""
         try:
-            facts = json.loads(self.body["messages"][-1]["content"])
-        except (LookupError, TypeError, ValueError):
+            text = self.body["messages"][-1]["content"]
+            # With no system message, the instructions come first.
+            facts = json.loads(text if text.startswith("{") else text.rpartition("\n")[2])
+        except (LookupError, TypeError, ValueError, AttributeError):
             return {}
         return facts if isinstance(facts, dict) else {}
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import select
 import socket
+import ssl
 import struct
 import sys
 import threading
@@ -46,8 +47,9 @@ class StandInServer:
         *,
         models: Sequence[str] = (Settings.primary_model, Settings.backup_model),
         port: int = 0,
+        tls: ssl.SSLContext | None = None,
     ) -> None:
-        self._port = port
+        self._port, self._tls = port, tls
         self.requests: list[Received] = []
         self._player = player or StandInPlayer()
         self._models = tuple(models)
@@ -62,7 +64,7 @@ class StandInServer:
     def url(self) -> str:
         if self._address is None:
             raise RuntimeError("the stand-in has not started; use it in a `with` block")
-        return "http://{}:{}".format(*self._address) + _PATH
+        return "{}://{}:{}".format("https" if self._tls else "http", *self._address) + _PATH
 
     def script(self, *steps: Step, model: str | None = _ANY_MODEL) -> None:
         """Queue one step for each coming request, to this model or to any."""
@@ -123,7 +125,12 @@ class StandInServer:
         # A client that stops waiting and hangs up is what many tests are about.
         with connection, suppress(OSError):
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            _Handler(connection, address, self)
+            with (
+                self._tls.wrap_socket(connection, server_side=True)
+                if self._tls
+                else connection as line
+            ):
+                _Handler(line, address, self)
         with self._lock:
             del self._connections[connection]
 
@@ -184,7 +191,7 @@ class _Handler(BaseHTTPRequestHandler):
         super().__init__(connection, address, None)  # type: ignore[arg-type]
 
     def do_GET(self) -> None:
-        if self.path.partition("?")[0] != f"{_PATH}/models":
+        if urlsplit(self.path).path != f"{_PATH}/models":
             return self._send_not_found()
         models = [
             {"id": name, "object": "model", "created": 0, "owned_by": "stand-in"}
@@ -197,7 +204,7 @@ class _Handler(BaseHTTPRequestHandler):
             body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))))
         except ValueError:
             body = None
-        path, _, query = self.path.partition("?")
+        _, _, path, query, _ = urlsplit(self.path)  # as a proxy, it is sent the whole address
         if path != f"{_PATH}/chat/completions":
             return self._send_not_found()
         if not isinstance(body, dict):

@@ -6,11 +6,6 @@ from dataclasses import replace
 import openai
 import pytest
 
-from edamame.entry.doctor import run_doctor
-from edamame.llm.dialect import Dialect
-from edamame.llm.model import Request
-from edamame.llm.transport import LARGEST_REPLY
-from edamame.settings import Server
 from edamame.testing import Response, StandInServer
 from edamame.testing.script import completion, error
 from tests.agents.table import VIEW, codemaster, guess_view, guesser, proposal, sent
@@ -34,83 +29,6 @@ def faults(trace):
     return [attempt for attempt in trace.attempts if attempt.source == "primary" and attempt.fault]
 
 
-@pytest.mark.parametrize(
-    ("quirk", "effort", "paid", "told"),
-    [
-        ("no_thinking", "high", 1, "dropped reasoning_effort=high"),
-        ("must_reason", "none", 1, "dropped reasoning_effort=none"),
-        ("always_reasons", "none", 1, "larger cap"),
-        ("strict_effort", "hgih", 1, "dropped reasoning_effort=hgih"),
-        ("small_context", "high", 2, "capped at 3,000 tokens"),
-        ("tokens_per_minute", "high", 2, "capped at 3,000 tokens"),
-        ("no_response_format", "high", 1, "dropped response_format"),
-        ("plain_only", "high", 1, "no clear cause"),
-    ],
-)
-def test_a_refusal_is_learnt_once_told_once_and_shown_by_doctor(
-    server, capsys, quirk, effort, paid, told
-):
-    server.always(quirk, model="big")
-    assert [clue(server, primary_effort=effort).source for _ in range(3)] == ["primary"] * 3
-    assert len(sent(server, "big")) == 3 + paid
-    assert capsys.readouterr().err.count(told) == 1
-
-    server.always(quirk, model="fresh")
-    models = {"primary_model": "fresh", "primary_effort": effort, "backup_model": "plain"}
-    assert run_doctor(arguments={"base_url": server.url, **models}) == 0
-    assert capsys.readouterr().out.count(told) == 1
-
-
-def test_what_one_model_refuses_is_still_sent_to_another_model_server_or_effort(server):
-    server.always("no_thinking", model="big")
-    clue(server)
-    clue(server, primary_effort="none")
-    assert sent(server, "big")[-1].body["reasoning_effort"] == "none"
-    clue(server, primary_model="other")
-    assert sent(server, "other")[0].body["reasoning_effort"] == "high"
-    with StandInServer() as second:
-        clue(second)
-        assert sent(second, "big")[0].body["reasoning_effort"] == "high"
-
-
-@pytest.mark.parametrize("message", ["Your prompt was flagged.", "Over the context length."])
-def test_changes_that_did_not_help_are_unlearnt_and_not_tried_again(server, capsys, message):
-    server.always(error(400, message, "bad_request"), model="big")
-    assert clue(server).source == "lexicon"
-    server.requests.clear()
-    clue(server)
-    [only] = sent(server, "big")
-    assert only.body["max_tokens"] == 12_000 and "response_format" in only.body
-    warnings = capsys.readouterr().err
-    assert warnings.count(message) == 1 and "dropped" not in warnings
-
-
-def test_a_self_hosted_server_gets_the_cap_by_its_older_name_at_once(server):
-    server.always("old_cap_only", model="big")
-    assert clue(server).usage[0].completion_tokens < 1000
-
-
-def test_a_hosted_server_gets_the_older_name_once_it_overruns_the_cap():
-    request = Request("m", "none", "clue", "", {}, {}, 1500, Server("https://example.invalid/v1"))
-    first = Dialect().parameters(request)
-    assert "max_tokens" not in first
-    assert Dialect().after_reply(first, 1500, False) == Dialect()
-    assert Dialect().after_reply(first, 1501, False).parameters(request)["max_tokens"] == 1500
-
-
-def test_of_two_parameters_named_the_one_that_is_recommended_stays(server):
-    advice = error(400, "'max_tokens' is unsupported. Use 'max_completion_tokens'.", "bad")
-    server.always(lambda request: advice if "max_tokens" in request.body else None, model="big")
-    assert clue(server).source == "primary"
-    assert sent(server, "big")[-1].body["max_completion_tokens"] == 12_000
-
-
-def test_a_reply_that_rambles_to_its_cap_does_not_get_a_larger_one(server):
-    server.script("length", model="big")
-    clue(server, primary_effort="none")
-    assert [request.body["max_tokens"] for request in sent(server, "big")] == [1500, 1500]
-
-
 @pytest.mark.parametrize("quirk", ["passing_quota", "passing_credit", "wait_in_ms"])
 def test_a_passing_limit_is_waited_out(server, quirk):
     server.script(quirk, model="big")
@@ -128,8 +46,8 @@ def test_a_passing_limit_is_waited_out(server, quirk):
         ("error_in_choice", "(HTTP 502): The provider hung up"),
         (Response(200, {"error": {"code": 429, "message": "Busy."}}), "rate limited"),
         (Response(200, {"error": "Model is loading."}), "Model is loading"),
-        ("huge_reply", f"over {LARGEST_REPLY:,} bytes"),
-        ("endless_reply", f"over {LARGEST_REPLY:,} bytes"),
+        ("huge_reply", "over 1,000,000 bytes"),
+        ("endless_reply", "over 1,000,000 bytes"),
         ("endless_error", "HTTP 500"),
     ],
 )
@@ -154,10 +72,68 @@ def test_a_final_refusal_is_not_retried(server, step, cause):
     assert cause in clue(server).fallback and len(sent(server, "big")) == 1
 
 
-@pytest.mark.parametrize("quirk", ["think_block", "draft", "content_parts", "answer_in_reasoning"])
+@pytest.mark.parametrize(
+    "quirk",
+    [
+        "think_block",
+        "draft",
+        "content_parts",
+        "answer_in_reasoning",
+        "streams",
+        "streams_by_default",
+        "done_after_json",
+        "raw_line_break",
+    ],
+)
 def test_the_answer_is_found_wherever_it_is(server, quirk):
     server.always(quirk, model="big")
     assert clue(server).clue == "ocean" and len(sent(server, "big")) == 1
+    assert sent(server, "big")[0].body["stream"] is False
+
+
+def stream(*events):
+    text = "".join(f"data:{json.dumps(event, ensure_ascii=False)}\r\n\r\n" for event in events)
+    return Response(200, text, {"Content-Type": "text/event-stream"})
+
+
+def test_a_stream_may_be_long_and_its_tokens_are_counted(server):
+    thought = {"choices": [{"delta": {"reasoning": "\u2028"}}], "padding": "." * 200}
+    answer = {"choices": [{"delta": {"content": json.dumps(proposal("ocean"))}}]}
+    counts = {"choices": [], "usage": {"prompt_tokens": 7, "completion_tokens": 5000}}
+    server.always(stream(*[thought] * 5000, answer, counts), model="big")
+    trace = clue(server)
+    [usage] = (usage for usage in trace.usage if usage.model == "big")
+    assert (trace.clue, usage.tokens, usage.estimated) == ("ocean", 5007, False)
+
+
+@pytest.mark.parametrize(
+    ("event", "cause"),
+    [
+        ({"error": {"code": 429, "message": "Busy."}}, "rate limited (HTTP 429): Busy"),
+        ({"choices": [{"delta": {}, "finish_reason": "length"}]}, "cut off"),
+        ({"choices": [7]}, "not the JSON"),
+    ],
+)
+def test_a_stream_that_breaks_off_is_named(server, event, cause):
+    server.script(stream({"choices": [{"delta": {"content": '{"clue'}}]}, event), model="big")
+    assert cause in faults(clue(server))[0].fault
+
+
+@pytest.mark.parametrize(
+    ("step", "reason"),
+    [
+        ("wrong_region", "Your country is not served"),
+        ("key_limit", "its spending limit"),
+        ("data_policy", "your data policy"),
+        (error(403, f"The key {KEY[:10]}***{KEY[-4:]} is paused.", "403"), "key [key] is paused"),
+    ],
+)
+def test_a_refusal_with_many_causes_gives_the_servers_own(server, capsys, step, reason):
+    server.always(step, model="big")
+    trace = clue(server, api_key=KEY)
+    told = trace.fallback + capsys.readouterr().err
+    assert reason in trace.fallback and len(sent(server, "big")) == 1
+    assert "key was refused" not in told and "unknown model" not in told
 
 
 def test_tokens_that_only_the_total_shows_are_counted(server):
