@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +18,7 @@ from ..engine.record_file import parse_record, stored_games
 from ..game.views import ClueView, Role
 from ..gates import ClueLimits, Decision, Proposal, reject
 from ..gates.legal import Key
-from ..llm.prompts import READINGS
-from ..trace import Attempt
+from ..trace import READINGS, Attempt, Trace
 from ..warn import Warn, warn
 
 _UNCLEARED = ("Not a legal clue", "Not surely a legal clue")
@@ -34,7 +33,7 @@ class Case:
     seat: str
     player: str
     policy: str
-    source: str  # "primary", "backup", "lexicon" or "last resort"
+    source: str  # "primary", "backup", "lexicon", "last resort" or "entrant"
     proposal: Proposal
     key: Key
     limits: ClueLimits
@@ -43,7 +42,8 @@ class Case:
     decision: Decision  # as it was recorded
     vetoed: bool  # the gate passed it, and the lexicon's veto then rejected it
     played: bool
-    guesses: tuple[tuple[str, Role], ...] = ()  # those that it drew, if it was played
+    guesses: tuple[tuple[str, Role], ...]  # those that it drew, if it was played
+    view: ClueView = field(repr=False)  # without the teammate's chances, which no record keeps
 
     @property
     def arguments(self) -> tuple[Any, ...]:
@@ -55,17 +55,45 @@ class Case:
         return f"seed {self.seed}, turn {self.turn}, {self.source}: {said}"
 
 
+@dataclass(frozen=True)
+class RecordedClue:
+    """One clue of Edamame's, with what its codemaster saw and what came of it."""
+
+    record: Record
+    move: Move
+    trace: Trace
+    turn: int
+    view: ClueView
+    settings: Mapping[str, Any]  # the codemaster's, which a saved game does not keep
+    guesses: tuple[tuple[str, Role], ...]
+
+    @property
+    def player(self) -> str:
+        return self.record.seats[self.move.seat].name
+
+    @property
+    def max_number(self) -> int | None:
+        most = self.settings.get("max_number") or policy_named(self.trace.policy).max_number
+        if most and not self.settings:  # a saved game shows its cap only by what was played
+            return max([most, *(m.number for m in self.record.moves if m.seat == self.move.seat)])
+        return most
+
+
 def recorded_cases(path: str | os.PathLike[str], *, warn: Warn = warn) -> Iterator[Case]:
     """From an arena's results or a saved game, one game at a time. Raises InputError."""
-    for record, details in _games(Path(path), warn):
+    for clue in recorded_clues(Path(path), warn):
+        yield from cases_of(clue)
+
+
+def recorded_clues(path: Path, warn: Warn) -> Iterator[RecordedClue]:
+    for record, details in _games(path, warn):
         for before, move, _ in record.replay():
             if move.trace and move.trace.seat == "codemaster":
                 turn, view = len(before.turns), before.clue_view()
                 guessed = record.game.turns[turn].guesses if move.kind == "clue" else ()
                 guesses = tuple((guess.word, view.key[guess.word]) for guess in guessed)
                 settings = details.get(side_of(move.seat), {})
-                for case in _cases(record, move, turn + 1, view, settings):
-                    yield replace(case, guesses=guesses) if case.played else case
+                yield RecordedClue(record, move, move.trace, turn + 1, view, settings, guesses)
 
 
 def _games(path: Path, warn: Warn) -> Iterator[tuple[Record, dict[str, Mapping[str, Any]]]]:
@@ -82,19 +110,13 @@ def _games(path: Path, warn: Warn) -> Iterator[tuple[Record, dict[str, Mapping[s
         yield record, {}
 
 
-def _cases(
-    record: Record, move: Move, turn: int, view: ClueView, settings: Mapping[str, Any]
-) -> Iterator[Case]:
-    trace = move.trace
-    assert trace is not None
+def cases_of(clue: RecordedClue) -> Iterator[Case]:
+    record, trace, view, most = clue.record, clue.trace, clue.view, clue.max_number
     policy = policy_named(trace.policy)
-    most = settings.get("max_number") or policy.max_number
-    if not settings and most:  # a saved game shows its cap only by what was played
-        most = max([most, *(m.number for m in record.moves if m.seat == move.seat)])
     limits = ClueLimits(
         rules=record.rules,
         failed=view.failed_clues,
-        banned=tuple(settings.get("banned", ())),
+        banned=tuple(clue.settings.get("banned", ())),
         also_visible=view.also_visible,
         least_number=min(view.least_number, most or view.least_number),
         max_number=most,
@@ -105,12 +127,13 @@ def _cases(
             continue
         decision = attempt.decision or reject(attempt.fault)
         passed = decision.verdict != "reject"
+        played = passed and attempt.source == trace.source and clue.move.kind == "clue"
         refereed = record.rules == "table" and not decision.reason.startswith(_UNCLEARED)
         yield Case(
             record.seed,
-            turn,
-            move.seat,
-            record.seats[move.seat].name,
+            clue.turn,
+            clue.move.seat,
+            clue.player,
             trace.policy,
             attempt.source,
             attempt.proposal,
@@ -120,7 +143,9 @@ def _cases(
             pace,
             decision,
             vetoed=not passed and decision.reason.startswith("Vetoed"),
-            played=passed and attempt.source == trace.source and move.kind == "clue",
+            played=played,
+            guesses=clue.guesses if played else (),
+            view=view,
         )
 
 

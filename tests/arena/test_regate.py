@@ -21,6 +21,15 @@ from tests.arena.lineups import team
 from tests.cli.command import edamame
 
 STORED = Path(__file__).parents[1] / "formats" / "v1"
+CHOOSER = """
+from edamame.gates import Proposal
+
+def choose(view, candidates):
+    assert candidates[0].source == "primary" and candidates[1].source == "lexicon"
+    return [lambda: 1 / 0, lambda: candidates[1].proposal, lambda: Proposal("velvet", 1)][
+        len(view.history)
+    ]()
+"""
 
 
 def gate_file(folder, rule, arguments="proposal, key, limits"):
@@ -103,6 +112,30 @@ def test_the_command_lists_the_changes_of_the_gate_in_the_settings(saved, monkey
     assert "accept 2 becomes shorten to 1. [b]One." in said
     assert "stop 1 of 1 misses and 1 of 1 assassins, and cost 1 of 4 good cards" in said
     assert "would change 0 of 6" in edamame("regate", saved, "--gate", "stock").out
+
+
+def test_choose_clue_is_tried_on_the_recorded_turns(saved, monkeypatch):
+    (saved.parent / "mine.py").write_text(CHOOSER)
+    (saved.parent / "edamame.json").write_text('{"choose_clue": "mine.py:choose"}')
+    found = regate(saved, "--gate", saved.parent)["choose_clue"]
+    totals = found["codemasters"]["mine"]
+    counts = [totals[name] for name in ("clues", "changed", "other_clue", "lowered", "faults")]
+    assert counts == [3, 2, 1, 1, 1]
+    assert totals["stopped"] == {"good_cards": 0, "assassins": 1, "misses": 0}
+    assert totals["displaced"] == {"good_cards": 1, "assassins": 0, "misses": 1}
+    assert found["changes"][2]["after"] == {"clue": "VELVET", "number": 1}
+
+    monkeypatch.chdir(saved.parent)
+    said = edamame("regate", saved).out
+    assert "turn 1: ALGEBRA 2 stays" in said and "ZeroDivisionError" in said
+    assert "turn 3: VELVET 2 becomes VELVET 1" in said and "Expected hits go from" in said
+    assert "mine.py:choose would change 2 of 3 played clues" in said and "stock gate" not in said
+
+
+def test_a_gate_with_a_view_gets_the_recorded_turn(saved):
+    rule = "allow(proposal, 2 if view.history or sum(view.teammate.values()) < 0.99 else 1, '')"
+    found = regate(saved, "--gate", gate_file(saved.parent, rule, "proposal, key, limits, view"))
+    assert [change["turn"] for change in found["changes"]] == [1]
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,12 @@ class OwnGate:
         self.name = function.name
         self._policy = policy
 
+    def fits(self, arguments: Sequence[str]) -> bool:
+        return self._binding(arguments) is not None
+
     def require_fit(self, policy: str, arguments: Sequence[str]) -> None:
         """Raise SettingsError unless the gate can be called with what this policy gives it."""
-        if self._binding(arguments) is None:
+        if not self.fits(arguments):
             names = ", ".join(parameter.name for parameter in self.function.parameters)
             raise SettingsError(
                 f"The gate {self.name} takes ({names}), but the {policy} policy calls its gate"
