@@ -24,13 +24,13 @@ def comply(
 ) -> None:
     """Put anyone's entry through awkward situations, and list what would disqualify it."""
     from ..engine.judge import Judge
-    from ..entry.compliance import Finding, check_entry, find_entry
+    from ..entry.compliance import Checked, check_entry, find_entry
     from .narrator import Page
 
     judge = Judge(time_limit)
     entry = find_entry(folder, {"codemaster": codemaster, "guesser": guesser}, framework)
     page = Page(console())
-    findings: list[Finding] = []
+    findings: list[Checked] = []
     for finding in check_entry(entry, judge):
         if not findings or findings[-1].subject != finding.subject:
             if findings:

@@ -11,7 +11,7 @@ from .terminal import say
 def new(
     directory: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
 ) -> None:
-    """Start a competition entry of your own: a gate, its test, the prompts and the settings."""
+    """Start a competition entry of your own: your functions, their tests, prompts and settings."""
     from ..entry.new import start_project
 
     names = start_project(directory.expanduser())

@@ -1,5 +1,7 @@
 """`edamame pack`: build the competition entry."""
 
+import posixpath
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any, Optional
 
@@ -11,9 +13,20 @@ from ..settings import load_settings
 from .options import option, switch
 from .terminal import console, plain, say, say_aside
 
+_MOST_LISTED = 20
+
 
 def _setting(text: str, metavar: str) -> Any:
     return option(text, metavar, "Settings")
+
+
+def _listing(names: list[str]) -> list[str]:
+    """A line for each file, or one for a folder that holds many."""
+    lines = []
+    for folder, group in groupby(sorted(names, key=posixpath.split), posixpath.dirname):
+        files = list(group)
+        lines += files if len(files) <= _MOST_LISTED else [f"{folder}/ ({len(files):,} files)"]
+    return lines
 
 
 def pack(
@@ -61,6 +74,8 @@ def pack(
     table.add_row("Guesser", plain(f"players.{team}.guesser.AIGuesser"))
     for name, value in entry.summary.items():
         table.add_row(name, plain(value))
+    for place, line in enumerate(_listing(entry.carried)):
+        table.add_row("" if place else "Carried", plain(line))
     console().print("", table, "", sep="\n")
     say(f"Check it with: python {entry.folder / 'doctor.py'}")
     for warning in entry.warnings:

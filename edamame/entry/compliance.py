@@ -37,7 +37,7 @@ _CAUTIONS: dict[FoulKind, str] = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class Checked:
     subject: str
     situation: str
     foul: str = ""  # what it did wrong
@@ -77,7 +77,7 @@ def find_entry(
     return entry
 
 
-def check_entry(entry: EntryClasses, judge: Judge) -> Iterator[Finding]:
+def check_entry(entry: EntryClasses, judge: Judge) -> Iterator[Checked]:
     for job, player in entry.items():
         for situation in SITUATIONS:
             if job in situation.jobs:
@@ -105,7 +105,7 @@ def _team_folder(folder: Path) -> Path:
     return teams[0]
 
 
-def _try(situation: Situation, job: Job, player: Outsider, judge: Judge) -> Finding:
+def _try(situation: Situation, job: Job, player: Outsider, judge: Judge) -> Checked:
     """One turn from a set position. No match, since the partner's moves may be illegal ones."""
     seat, subject = f"{situation.team} {job}", f"{job.title()} {player.name}"
     game, moves = situation.position(job)
@@ -126,17 +126,17 @@ def _try(situation: Situation, job: Job, player: Outsider, judge: Judge) -> Find
             game = game.guess(moves[-1].word)
             callbacks.follow(game, moves)
     except Breach as breach:
-        return Finding(
+        return Checked(
             subject, situation.name, without_secrets(f"{breach.kind}: {breach}"), breach.kind
         )
     except InputError as error:  # it loaded before, but not on this console
-        return Finding(subject, situation.name, f"crash: {error}", "crash")
+        return Checked(subject, situation.name, f"crash: {error}", "crash")
     finally:
         callbacks.close()
-    return Finding(subject, situation.name, "", None, *_remarks(moves[earlier:], judge))
+    return Checked(subject, situation.name, "", None, *_remarks(moves[earlier:], judge))
 
 
-def _whole_game(name: str, entry: EntryClasses, team: str, judge: Judge) -> Finding:
+def _whole_game(name: str, entry: EntryClasses, team: str, judge: Judge) -> Checked:
     others = Edamame(Settings(policy=KEYLESS.name))
     game = ClassicGame.deal(_SEED, single_team=team == "Red")
     # The single-team track constructs Blue too, and an entry may well be named for both.
@@ -150,7 +150,7 @@ def _whole_game(name: str, entry: EntryClasses, team: str, judge: Judge) -> Find
     moves = [move for move in record.moves if players[move.seat] is not others]
     reasons = "; ".join(f"{foul.seat}, {foul.kind}: {foul.reason}" for foul in fouls)
     kind = fouls[-1].kind if fouls else None
-    return Finding("Whole games", name, reasons, kind, *_remarks(moves, judge))
+    return Checked("Whole games", name, reasons, kind, *_remarks(moves, judge))
 
 
 def _remarks(moves: Sequence[Move], judge: Judge) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -15,22 +15,21 @@ from fallback.notes import parse_notes
 from fallback.search.stakes import Board, solo_stakes
 from fallback.text import count_of
 
-from ..agents.custom import GateFailure, instructions_for, lexicon_of, own_gate, usable
+from ..agents.custom import instructions_for, lexicon_of, usable, why_gate_is_idle
 from ..agents.custom.texts import notes_text
 from ..agents.policies import policy_for, wants_models
-from ..game.views import ClueView, Role
-from ..gates import ClueLimits, Proposal
 from ..llm.instructions import STOCK, TASKS
 from ..settings import FILE_NAME, Settings, load_settings
 from ..warn import printable
+from .own_moves import try_functions
 
 CALLBACK_LIMIT = 60.0
 OLDEST = {"numpy": "1.24", "anyio": "4.4", "openai": "1.99", "pydantic": "2.7"}
 
 _REINSTALL = "Install or unzip it afresh."
+_AS_CHECKED = "Install requirements.txt, with the Python and the versions that README.md names."
+_TOPICS = {"gate": "Gate", "choose_clue": "Clues", "choose_guesses": "Guesses"}
 _BOARD = Board(("WHALE", "SHIP", "PIANO"), ("BANK", "APPLE"), ("CHAIR", "MOON"), ("KNIFE",))
-_KEY: dict[str, Role] = {"WHALE": "own", "SHIP": "own", "BANK": "opponent", "KNIFE": "assassin"}
-_PROPOSAL = Proposal("ocean", 2, ("WHALE", "SHIP"), ("WHALE", "SHIP"))
 
 
 @dataclass(frozen=True)
@@ -68,23 +67,37 @@ def examine(
     settings = load_settings(arguments, file=packed_file, packed=packed, warn=complaints.append)
     settings = usable(settings, complaints.append)
     for complaint in complaints:
-        yield Finding("Settings", complaint, "Correct it, or remove it.")
+        unloaded = packed and "cannot be loaded" in complaint
+        yield Finding(
+            "Settings", complaint, _AS_CHECKED if unloaded else "Correct it, or remove it."
+        )
     yield _policy(settings)
-    yield from _customs(settings)
+    yield from _customs(settings, packed)
 
-    missing = yield from _packages(list(OLDEST) if wants_models(settings) else ["numpy"])
+    missing = yield from _packages(list(OLDEST) if asks_models(settings) else ["numpy"])
     if "numpy" not in missing:
         yield _lexicon(settings)
     yield _word_forms()
-    if wants_models(settings) and settings.has_model and missing <= {"numpy"}:
+    if asks_models(settings) and settings.has_model and missing <= {"numpy"}:
         yield from _models(settings)
+
+
+def asks_models(settings: Settings) -> bool:
+    """Would either seat, given a key?"""
+    return wants_models(settings) or wants_models(settings.for_guesser())
+
+
+def policies_of(settings: Settings) -> str:
+    codemaster, guesser = (policy_for(each).name for each in (settings, settings.for_guesser()))
+    return codemaster if guesser == codemaster else f"{codemaster}, with a guesser under {guesser}"
 
 
 def unfit_to_compete(settings: Settings) -> str:
     """Why valid settings are still no use in the competition; empty if they are fine."""
-    if not policy_for(settings).competes:
-        return f"{settings.policy} plays clues unchecked, and is only a yardstick for the arena."
-    if settings.wall >= CALLBACK_LIMIT and wants_models(settings):
+    for policy in map(policy_for, (settings, settings.for_guesser())):
+        if not policy.competes:
+            return f"{policy.name} plays clues unchecked, and is only a yardstick for the arena."
+    if settings.wall >= CALLBACK_LIMIT and asks_models(settings):
         return f"the wall is {settings.wall:g} s, but a move must take under {CALLBACK_LIMIT:g} s."
     return ""
 
@@ -92,7 +105,7 @@ def unfit_to_compete(settings: Settings) -> str:
 def _policy(settings: Settings) -> Finding:
     if problem := unfit_to_compete(settings):
         return Finding("Policy", problem, "Change that setting.")
-    if not wants_models(settings):
+    if not asks_models(settings):
         return Finding("Policy", f"{settings.policy}, as chosen: it uses no outside service")
     if not settings.has_model:
         return Finding(
@@ -101,12 +114,16 @@ def _policy(settings: Settings) -> Finding:
             f'Set OPENAI_API_KEY, or "api_key" in {FILE_NAME}. To play without a model on'
             " purpose, choose the policy offline.",
         )
-    return Finding("Policy", f"{policy_for(settings).name}, {settings.wall:g} s a move")
+    return Finding("Policy", f"{policies_of(settings)}, {settings.wall:g} s a move")
 
 
-def _customs(settings: Settings) -> Iterator[Finding]:
-    """The entrant's own gate, prompts and notes. The settings must be usable."""
-    yield from try_gate(settings)
+def _customs(settings: Settings, packed: bool) -> Iterator[Finding]:
+    """The entrant's own functions, prompts and notes. The settings must be usable."""
+    if idle := why_gate_is_idle(settings):
+        yield Finding("Gate", idle)
+    for tried in try_functions(settings):
+        fix = (_AS_CHECKED if packed else f"Correct {tried.file}.") if tried.failed else ""
+        yield Finding(_TOPICS[tried.job], tried.text, fix, tried.notes)
     if settings.prompts:
         texts = instructions_for(settings).texts
         changed = [f"{task}.txt" for task in TASKS if texts[task] != STOCK.texts[task]]
@@ -115,21 +132,6 @@ def _customs(settings: Settings) -> Iterator[Finding]:
     if settings.notes:
         notes = parse_notes(notes_text(settings.notes), settings.notes)
         yield Finding("Notes", f"{settings.notes}; {count_of(len(notes), 'word')}")
-
-
-def try_gate(settings: Settings) -> Iterator[Finding]:
-    """What the entrant's gate, if they have one, makes of a plain proposal."""
-    policy = policy_for(settings)
-    gate = own_gate(settings)
-    if gate and policy.gate_arguments:
-        rankings = [tuple(_KEY)] * 2 if "rankings" in policy.gate_arguments else None
-        limits = ClueLimits(max_number=settings.max_number or policy.max_number)
-        try:
-            decision = gate.decide(_PROPOSAL, ClueView("single-team", _KEY), limits, rankings)
-            said = f"{decision.verdict} {decision.number}"
-            yield Finding("Gate", f"{gate.name} says {said} to OCEAN 2 for WHALE and SHIP")
-        except GateFailure as failure:
-            yield Finding("Gate", settings.redact(str(failure)), f"Correct {gate.function.file}.")
 
 
 def _packages(names: list[str]) -> Generator[Finding, None, set[str]]:

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import json
 import keyword
+import os
 import re
+import subprocess
+import sys
+import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,10 +17,12 @@ from fallback.lexicon import BUNDLED, load_lexicon
 
 from .. import __version__
 from ..agents.custom import require_usable
-from ..agents.policies import policy_for, wants_models
 from ..settings import FILE_NAME, OPENAI_URL, Settings
-from .doctor import unfit_to_compete
+from . import own_moves
+from .doctor import OLDEST, asks_models, policies_of, unfit_to_compete
 from .own_files import own_files
+from .own_moves import try_functions
+from .requirements import checked_with
 from .servers import local_server_instructions, server_rows, server_warnings
 from .sources import entry_files, relative_name
 from .writing import write_entry
@@ -28,37 +34,67 @@ _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")
 
 
 @dataclass(frozen=True)
-class Entry:
+class PackedEntry:
     folder: Path
     archive: Path
     summary: dict[str, str]  # what it will play with, as its README says
+    carried: list[str]  # the entrant's files, by their places in the folder
     warnings: list[str]
 
 
 def pack_entry(
     directory: Path, settings: Settings, *, team: str = DEFAULT_TEAM, with_key: bool = False
-) -> Entry:
+) -> PackedEntry:
     """Write `directory/players/team/` and `directory/team.zip`, replacing an earlier pack."""
     _check_place(directory, team)
     require_usable(settings)
     files = entry_files()
-    own = own_files(settings, files)
+    own = own_files(settings, files, directory)
     files.update(own.files)
     packed = _packed_settings(own.settings, with_key)
-    summary = {**_summary(packed), **own.summary}
     load_lexicon(settings.lexicon)  # better to fail here than in the tournament
     if settings.lexicon:
         files[relative_name(BUNDLED)] = Path(settings.lexicon).expanduser().read_bytes()
-    if not wants_models(packed):
-        lines = files["requirements.txt"].splitlines(keepends=True)
-        files["requirements.txt"] = b"".join(line for line in lines if line.startswith(b"numpy"))
+    ours = [name for name in OLDEST if asks_models(packed) or name in ("numpy", *own.imported)]
+    stock = files["requirements.txt"].decode().split()
+    lines = [*(line for line in stock if line.startswith(tuple(ours))), *own.requirements.lines]
+    files["requirements.txt"] = "".join(f"{line}\n" for line in lines).encode()
+    checked = checked_with([*ours, *own.requirements.names])
+    summary = {**_summary(packed), **own.summary, "Checked with": checked}
     files["README.md"] = _readme(files["README.md"].decode(), team, summary).encode()
-    if wants_models(packed):
+    if asks_models(packed):
         files["README.md"] += local_server_instructions(packed).encode()
-    files[FILE_NAME] = (json.dumps(packed.to_json(with_key=with_key), indent=2) + "\n").encode()
+    if own.has_functions:
+        _try_functions(settings, {**files, FILE_NAME: _settings_file(packed, False)}, team)
+    files[FILE_NAME] = _settings_file(packed, with_key)
     folder, archive = directory / "players" / team, directory / f"{team}.zip"
     write_entry(folder, archive, files, secret=with_key)
-    return Entry(folder, archive, summary, [*own.warnings, *_warnings(packed, settings.lexicon)])
+    warnings = [*own.warnings, *_warnings(packed, settings.lexicon)]
+    return PackedEntry(folder, archive, summary, sorted(own.files), warnings)
+
+
+def _settings_file(settings: Settings, with_key: bool) -> bytes:
+    return (json.dumps(settings.to_json(with_key=with_key), indent=2) + "\n").encode()
+
+
+def _try_functions(settings: Settings, files: dict[str, bytes], team: str) -> None:
+    """Play through them here, and then from a copy of the entry, as the framework would."""
+    for tried in try_functions(settings):
+        if tried.failed:
+            raise InputError(f"Nothing is packed, since {tried.text}.")
+    with tempfile.TemporaryDirectory() as framework:
+        for name, content in files.items():
+            path = Path(framework, "players", team, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        # With none of our variables, since the organisers set none.
+        ours = ("EDAMAME_", "OPENAI_", "PYTHONSAFEPATH")
+        environ = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+        command = [sys.executable, "-m", f"players.{team}.{own_moves.__name__}"]
+        done = subprocess.run(command, cwd=framework, env=environ, capture_output=True)
+    if done.returncode:
+        said = (done.stdout or done.stderr[-500:]).decode(errors="replace").strip()
+        raise InputError(settings.redact(f"Nothing is packed. In a copy of the entry: {said}."))
 
 
 def _check_place(directory: Path, team: str) -> None:
@@ -84,7 +120,7 @@ def _packed_settings(settings: Settings, with_key: bool) -> Settings:
         raise InputError(problem)
     # A custom lexicon takes the bundled one's place, so no path of this machine is kept.
     settings = replace(settings, lexicon=None)
-    if not wants_models(settings):
+    if not asks_models(settings):
         if with_key:
             raise InputError("an offline entry uses no key; leave out --with-key.")
         return settings.without_servers()
@@ -96,11 +132,11 @@ def _packed_settings(settings: Settings, with_key: bool) -> Settings:
 
 
 def _summary(settings: Settings) -> dict[str, str]:
-    policy = policy_for(settings).name
-    with_key = policy_for(replace(settings, base_url=OPENAI_URL)).name
+    policy = policies_of(settings)
+    with_key = policies_of(replace(settings, base_url=OPENAI_URL))
     if policy != with_key:
         policy = f"{with_key} if it is given a key, else {policy}"
-    if not wants_models(settings):
+    if not asks_models(settings):
         return {"Policy": policy, "Track": settings.track, "Outside services": "none"}
     return {
         "Policy": policy,
@@ -120,7 +156,7 @@ def _readme(template: str, team: str, summary: dict[str, str]) -> str:
 
 
 def _warnings(packed: Settings, lexicon: str | None) -> list[str]:
-    warnings = server_warnings(packed) if wants_models(packed) else []
+    warnings = server_warnings(packed) if asks_models(packed) else []
     if packed.secrets:
         warnings.append(
             f"{FILE_NAME} and the zip hold your API key. Send them to the organisers alone, and"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 from ..agents.custom.footprint import files_of, imports_of
@@ -11,15 +12,19 @@ from ..agents.custom.host.child import PACKAGES, ROOT
 
 # A wheel carries submission/ and the licence here; a checkout has them at its top.
 _IN_WHEEL = Path(__file__).with_name("submission")
-# Only commands read people's files, and that takes a library which the entry lacks.
-_LEFT_OUT = ("edamame/files/text.py",)
+# An entry reads only what `pack` wrote, so it needs no library to tell encodings apart.
+_REPLACED = {"edamame/files/text.py": Path(__file__).with_name("packed_text.py")}
 _ABSOLUTE_IMPORT = re.compile(rf"^( *from )(?=(?:{'|'.join(PACKAGES)})[. ])", re.MULTILINE)
 _PLAIN_IMPORT = re.compile(rf"^ *import (?:.*, )?(?:{'|'.join(PACKAGES)})\b", re.MULTILINE)
 
 
 def entry_files() -> dict[str, bytes]:
     """Contents by path within the team's folder, with every import of our packages relative."""
-    submission = _IN_WHEEL if _IN_WHEEL.is_dir() else ROOT / "submission"
+    return dict(_read_entry(_IN_WHEEL if _IN_WHEEL.is_dir() else ROOT / "submission"))
+
+
+@cache
+def _read_entry(submission: Path) -> dict[str, bytes]:
     files = {name: (submission / name).read_bytes() for name in ("README.md", "requirements.txt")}
     files["LICENSE"] = ((_IN_WHEEL if _IN_WHEEL.is_dir() else ROOT) / "LICENSE").read_bytes()
     waiting = {path.name: path for path in submission.glob("*.py")}
@@ -32,7 +37,7 @@ def entry_files() -> dict[str, bytes]:
             raise RuntimeError(f"{name} cannot be packed: import our packages with `from`")
         for module, _ in imports_of(ast.parse(source), package):
             reached = files_of(module) if module[0] in PACKAGES else ()
-            waiting.update({f: ROOT / f for f in reached if f not in (*files, *_LEFT_OUT)})
+            waiting.update({f: _REPLACED.get(f, ROOT / f) for f in reached if f not in files})
         if package and path.name == "__init__.py":
             files.update(_data_in(path.parent))
     return dict(sorted(files.items()))

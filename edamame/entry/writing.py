@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import io
 import json
+import os
 import stat
 import subprocess
 import zipfile
@@ -91,16 +92,21 @@ def _refuse_to_overwrite(
 ) -> None:
     for name in sorted({*earlier, *files}):
         path = folder / name
-        harmless = {earlier.get(name), _digest(files[name]) if name in files else None}
-        if path.exists() and (path.is_dir() or _digest(path.read_bytes()) not in harmless):
+        for parent in path.parents:
+            if os.path.lexists(parent) and not parent.is_dir():
+                raise InputError(f"{parent} is in the way. Move or delete it, then pack again.")
+        if not os.path.lexists(path):
+            continue
+        found = _digest(path.read_bytes()) if path.is_file() else ""
+        if found != earlier.get(name) and not (name in files and found == _digest(files[name])):
             why = "was changed after it was packed" if name in earlier else "is in the way"
             raise InputError(f"{path} {why}. Move or delete it, then pack again.")
 
 
 def _refuse_foreign_archive(archive: Path) -> None:
-    if not archive.exists():
+    if not os.path.lexists(archive):
         return
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(archive) as existing:
+    with suppress(zipfile.BadZipFile, OSError), zipfile.ZipFile(archive) as existing:
         if existing.comment == _FORMAT.encode():
             return
     raise InputError(f"{archive} is not from an earlier pack. Move it away, then pack again.")
@@ -141,5 +147,7 @@ def _zip(prefix: str, files: Mapping[str, bytes], modes: Mapping[str, int]) -> b
 
 
 def _write(path: Path, content: bytes, mode: int) -> None:
+    if mode == _SHARED and path.is_file() and path.read_bytes() == content:
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, content, mode=mode)

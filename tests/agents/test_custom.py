@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from edamame.agents import CodemasterAgent
-from edamame.agents.custom import fingerprints, gate, require_usable
+from edamame.agents.custom import fingerprints, function, gate, require_usable
 from edamame.competition import Codemaster
 from edamame.settings import Settings, SettingsError, load_settings
 from edamame.testing import Delayed
@@ -71,26 +71,26 @@ def test_no_gate_can_pass_an_illegal_clue(server, write_gate, clue):
 @pytest.mark.parametrize(
     ("body", "said"),
     [
-        ("return 1 / 0", "raised ZeroDivisionError: division by zero, at line 5 of mine.py"),
-        ("sys.exit(3)", "raised SystemExit"),
+        ("return 1 / 0", "raised ZeroDivisionError: division by zero (mine.py, line 5)"),
+        ("sys.exit(3)", "called exit(3)"),
         ("raise KeyboardInterrupt", "raised KeyboardInterrupt"),
         ("input()", "raised EOFError"),
         ("os._exit(0)", "ended its process"),
-        ("time.sleep(999)", "did not answer"),
-        ("re.match('(a+)+b', 'a' * 99)", "did not answer"),  # no thread could interrupt this
+        ("time.sleep(999)", "gave no answer"),
+        ("re.match('(a+)+b', 'a' * 99)", "gave no answer"),  # no thread could interrupt this
         ("print('{}')", "returned None"),
         ("return Decision('maybe', 1, '')", "gave the verdict 'maybe'"),
-        ("return Decision('accept', 0, '')", "allowed the number 0"),
-        ("return Decision('accept', 1.5, '')", "allowed the number 1.5"),
-        ("return Decision('accept', True, '')", "allowed the number True"),
+        ("return Decision('accept', 0, '')", "gave the number 0"),
+        ("return Decision('accept', 1.5, '')", "gave the number 1.5"),
+        ("return Decision('accept', True, '')", "gave the number True"),
         ("return Decision('accept', 1, None)", "gave the reason None"),
     ],
 )
 def test_a_broken_gate_is_named_and_the_lexicon_plays(
     server, write_gate, monkeypatch, capfd, body, said
 ):
-    if said == "did not answer":
-        monkeypatch.setattr(gate, "DECIDING_SECONDS", 0.5)
+    if said == "gave no answer":
+        monkeypatch.setattr(gate, "DECIDING_SECONDS", 0.2)
     trace = play(server, proposal("ocean"), gate=write_gate(body))
     assert trace.source == "lexicon" and check_clue(trace.clue, VIEW.visible).legal
     assert len(sent(server, "big")) == 1  # asking again would only cost more
@@ -100,9 +100,9 @@ def test_a_broken_gate_is_named_and_the_lexicon_plays(
 
 def test_the_wall_holds_against_a_gate_that_never_returns(server, write_gate, monkeypatch, capsys):
     monkeypatch.setattr(gate, "DECIDING_SECONDS", 86_400)  # so that only the wall can end this
-    trace = play(server, proposal("ocean"), gate=write_gate("while True: pass"), wall=6)
+    trace = play(server, proposal("ocean"), gate=write_gate("while True: pass"), wall=3)
     assert trace.source == "lexicon"
-    assert "mine.py:gate did not answer" in capsys.readouterr().err
+    assert "mine.py:gate gave no answer" in capsys.readouterr().err
 
 
 def test_after_a_gate_dies_on_one_proposal_the_next_source_plays(server, write_gate):
@@ -126,11 +126,28 @@ def test_a_simulate_gate_gets_a_ranking_for_each_listener(server, write_gate):
 
 
 @pytest.mark.parametrize(
+    ("arguments", "policy", "reason", "given"),
+    [
+        ("proposal, key, limits, view", "forecast", "view.mode", "single-team"),
+        ("p, k, l, *, view, policy", "forecast", "policy + view.key['SHIP']", "forecastown"),
+        ("proposal, key, limits, rankings=()", "simulate", "str(len(rankings))", "2"),
+        ("p, r, k, l, pace", "simulate", "str((len(r), pace))", "(2, 1)"),
+        ("proposal, key, limits", "simulate", "proposal.forecast[0]", "SHIP"),
+    ],
+)
+def test_a_gate_gets_what_it_asks_for(server, write_gate, arguments, policy, reason, given):
+    mine = write_gate(f"return Decision('accept', 1, {reason})", arguments)
+    server.always({"ranking": ["SHIP"]}, model="ear")
+    trace = play(server, proposal("ocean"), gate=mine, policy=policy)
+    assert [a.decision.reason for a in trace.attempts if a.decision] == [given]
+
+
+@pytest.mark.parametrize(
     ("written", "cause"),
     [
         ({"body": "return ("}, "SyntaxError"),
-        ({"top": "import nowhere"}, "No module named 'nowhere', at line 3"),
-        ({"top": "sys.exit()"}, "SystemExit"),
+        ({"top": "import nowhere"}, r"No module named 'nowhere' \(mine.py, line 3"),
+        ({"top": "sys.exit()"}, "called exit"),
         ({"arguments": "proposal"}, r"takes \(proposal\), but the forecast policy"),
         ({"arguments": "proposal, rankings, key, limits=None"}, "but the forecast policy"),
     ],
@@ -146,7 +163,7 @@ def test_a_command_stops_on_a_gate_that_cannot_be_loaded(write_gate, written, ca
     [
         ("absent.py:gate", "there is no file"),
         ("absent:gate", "No module named 'absent'"),
-        ("edamame.gates:absent", "no function called absent"),
+        ("edamame.gates:absent", "absent cannot be loaded: it is not a function in"),
     ],
 )
 def test_a_gate_that_is_not_there_is_named_even_with_no_model(setting, cause):
@@ -155,8 +172,8 @@ def test_a_gate_that_is_not_there_is_named_even_with_no_model(setting, cause):
 
 
 def test_a_gate_that_never_finishes_loading_is_refused(write_gate, monkeypatch):
-    monkeypatch.setattr(gate, "LOADING_SECONDS", 0.5)
-    with pytest.raises(SettingsError, match="did not answer"):
+    monkeypatch.setattr(function, "LOADING_SECONDS", 0.5)
+    with pytest.raises(SettingsError, match="gave no answer"):
         require_usable(Settings(gate=write_gate("pass", top="while True: pass")))
 
 

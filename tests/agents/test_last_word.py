@@ -122,8 +122,8 @@ def test_a_hang_costs_one_move(seats, hang):
 
 
 def test_a_slow_loader_gets_its_loading_time_again_after_a_restart(tmp_path):
-    wait = "import os, time\nopen('loads', 'a').write('x')\nwhile os.path.exists('slow'): time.sleep(0.01)"
-    seats = Seats(tmp_path, top=wait)
+    count = "import os, time\nopen('loads', 'a').write('x')\n"
+    seats = Seats(tmp_path, top=f"{count}while os.path.exists('slow'): time.sleep(0.01)")
     seats.clue("options[0].proposal")
     (tmp_path / "slow").touch()
     for code in ("os._exit(1)", "options[0].proposal", "options[0].proposal"):

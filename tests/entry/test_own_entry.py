@@ -5,33 +5,45 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
-import venv
 from pathlib import Path
 
 import pytest
 
-from edamame.testing import StandInPlayer, StandInServer
-from fallback import InputError
+from edamame.agents import CodemasterAgent, GuesserAgent
+from edamame.entry.new import start_project
+from edamame.game.classic import ClassicGame
+from edamame.settings import load_settings
+from edamame.testing import StandInServer
 from tests.cli.command import edamame
-from tests.entry.framework import pack
+from tests.entry.framework import PYTHON
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 
-MY_GATE = """
-from edamame.gates import allow
+MY_CHOICES = """
+import json
+
 import fallback
-from my_rule import REASON
-
-stock_gate = gate
 
 
-def gate(proposal, key, limits):
-    print("thinking about", proposal.clue)
-    decision = stock_gate(proposal, key, limits)
-    heard = fallback.listen(proposal.clue, key)
-    return allow(proposal, 3, REASON) if decision.number == 3 and heard else decision
+def choose_clue(view, candidates):
+    print("thinking about", candidates[0].proposal.clue, "\\N{WATER WAVE}")
+    assert fallback.listen(candidates[0].proposal.clue, view.key)
+    with open("data/numbers.json") as file:
+        return Proposal(candidates[0].proposal.clue, json.load(file)["clue"])
+
+
+def choose_guesses(view, picks):
+    with open("data/numbers.json") as file:
+        return [picks[json.load(file)["pick"]].word]
+"""
+
+MY_GATE = """
+from game import reason_for
+
+
+def gate(proposal, key, limits, view):
+    return allow(proposal, proposal.number, "") if reason_for(view) else reject("No.")
 """
 
 PLAY = """
@@ -45,60 +57,60 @@ from players.Beans.guesser import AIGuesser
 words = ["WHALE", "SHIP", "WAVE", "PIANO", "BANK", "CHAIR"]
 codemaster, guesser = AICodemaster("Red"), AIGuesser("Red")
 codemaster.set_game_state(words, ["Red", "Red", "Red", "Assassin", "Blue", "Civilian"])
-clue = codemaster.get_clue()
-guesser.set_clue(*clue)
+clue, number = codemaster.get_clue()
+guesser.set_clue("ocean", 3)
 guesser.set_board(words)
 assert guesser.get_answer() in words and sys.path == path
-assert not {"edamame", "fallback", "gate", "my_rule", "own"} & set(sys.modules)
-reasons = [a.decision.reason for a in codemaster.last_trace.attempts if a.decision]
-print(json.dumps([*clue, reasons[-1]]))
+assert not {"edamame", "fallback", "gate", "choose", "game", "own"} & set(sys.modules)
+print(json.dumps([codemaster.last_trace.policy, number, guesser.keep_guessing()]))
 """
 
 
-def python_without_the_project(folder):
-    """A new environment that sees this one's libraries, but not the checkout."""
-    venv.create(folder, symlinks=os.name != "nt")
+def python_without_the_project(folder, base=sys.executable):
+    """A new environment that sees the libraries of `base`, but not the checkout."""
+    run(ROOT, base, "-m", "venv", "--without-pip", folder)
     python = folder / SCRIPTS / "python"
-    asked = run(folder, python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))")
-    Path(asked.stdout.strip(), "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    ask = ("-c", "import sysconfig; print(sysconfig.get_path('purelib'))")
+    ours, theirs = (run(folder, each, *ask).stdout.strip() for each in (python, base))
+    Path(ours, "libraries.pth").write_text(theirs)
     return python
 
 
 def run(folder, *command, **environ):
-    environ = {**os.environ, "PYTHONPATH": "", **environ}
-    done = subprocess.run(command, cwd=folder, env=environ, capture_output=True, text=True)
+    environ = {**os.environ, "PYTHONPATH": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **environ}
+    environ.update(PYTEST_ADDOPTS="", PYTHONIOENCODING="utf-8")
+    done = subprocess.run(command, cwd=folder, env=environ, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + done.stderr
     return done
 
 
-def bold(request):
-    """A model that always claims as many of its own cards as it may."""
-    if request.task != "clue":
-        return None
-    ours = request.facts["your_cards"][: request.facts["max_number"]]
-    clue = StandInPlayer()("clue", request.facts)["clue"]
-    return {"clue": clue, "number": len(ours), "targets": ours, "forecast": ours}
+def change_settings(project, **changes):
+    file = project / "edamame.json"
+    file.write_text(json.dumps({**json.loads(file.read_text()), **changes}))
 
 
-def test_the_four_steps_from_an_installed_wheel(tmp_path):
-    """CI runs this on Python 3.9 too. CODENAMES_PYTHON names another Python for the entry."""
+def append(file, text, encoding="utf-8"):
+    file.write_text(file.read_text("utf-8") + text, encoding)
+
+
+def test_from_an_installed_wheel_to_the_organisers_python(tmp_path):
+    """CODENAMES_PYTHON names the organisers' Python. In CI that is 3.9."""
     run(ROOT, sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path)
     python = python_without_the_project(tmp_path / "entrant")
     run(tmp_path, python, "-m", "installer", "--no-compile-bytecode", *tmp_path.glob("*.whl"))
     command, project = python.with_name("edamame"), tmp_path / "my project"
     run(tmp_path, command, "new", project)
-
-    settings = json.loads((project / "edamame.json").read_text())
-    (project / "edamame.json").write_text(json.dumps({**settings, "max_number": 3}))
-    (project / "my_rule.py").write_text("REASON = 'Three in a row.'")
-    (project / "gate.py").write_text((project / "gate.py").read_text() + MY_GATE)
-    prompt = project / "prompts" / "clue.txt"
-    prompt.write_text(prompt.read_text() + "Be brave, olé.", "utf-16")
-
+    change_settings(project, policy="panel")
     assert " passed" in run(project, python, "-m", "pytest", "-q").stdout
 
+    (project / "data").mkdir()
+    (project / "data" / "numbers.json").write_text('{"clue": 1, "pick": 0}')
+    (project / "game.py").write_text("def reason_for(view): return view.mode")
+    append(project / "choose.py", MY_CHOICES)
+    append(project / "gate.py", MY_GATE)
+    append(project / "prompts" / "clues.txt", "Be brave, olé.", "utf-16")
+
     with StandInServer() as server:
-        server.always(bold)
         model = {"OPENAI_BASE_URL": server.url}
         arena = ("arena", "--games", "1", "--jobs", "1", "--versus", "stock", "--out", "run.jsonl")
         run(project, command, *arena, **model)
@@ -107,107 +119,75 @@ def test_the_four_steps_from_an_installed_wheel(tmp_path):
             game["team"]: max(move.get("number") or 0 for move in game["record"]["moves"])
             for game in games
         }
-        assert highest == {0: 3, 1: 2}
+        assert highest[0] == 1 < highest[1]
 
-        assert "gate.py:gate" in run(project, command, "pack", "entry", "--team", "Beans").stdout
+        listed = run(project, command, "pack", "entry", "--team", "Beans").stdout
+        assert "own/data/numbers.json" in listed and "own/game.py" in listed
         home = tmp_path / "organisers"
         shutil.unpack_archive(project / "entry" / "Beans.zip", home)
         shutil.rmtree(project)
+        (home / "game.py").write_text("class Game: pass")
         for seat in ("Codemaster", "Guesser"):
             (home / "players" / f"{seat.lower()}.py").write_text(f"class {seat}: pass")
-        theirs = os.environ.get("CODENAMES_PYTHON") or python_without_the_project(tmp_path / "bare")
-        reply = {"clue": "ocean", "number": 3, "forecast": ["WHALE", "SHIP", "WAVE"]}
-        server.always(lambda request: reply if request.task == "clue" else None)
+        theirs = python_without_the_project(tmp_path / "bare", PYTHON)
         played = run(home, theirs, "-c", PLAY, **model)
-        assert json.loads(played.stdout) == ["ocean", 3, "Three in a row."], played.stderr
-        asked = [request for request in server.requests if request.task == "clue"][-1]
+        assert json.loads(played.stdout) == ["panel", 1, False] and "edamame:" not in played.stderr
+        asked = [request for request in server.requests if request.task == "clues"][-1]
         assert "Be brave, olé." in asked.body["messages"][0]["content"]
-        assert (
-            "gate.py:gate says accept 2"
-            in run(home, theirs, "players/Beans/doctor.py", **model).stdout
-        )
+        examined = run(home, theirs, "-m", "players.Beans.doctor", **model).stdout
+        assert examined.count("of real play") == 3
 
 
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    edamame("new", tmp_path)
+def test_a_project_of_an_earlier_release_still_tests_plays_and_packs(tmp_path, monkeypatch):
+    shutil.unpack_archive(ROOT / "tests" / "formats" / "v1" / "project.zip", tmp_path)
     monkeypatch.chdir(tmp_path)
-    return tmp_path
+    assert "8 passed" in run(tmp_path, sys.executable, "-m", "pytest", "-q").stdout
+    with StandInServer() as server:
+        agent = CodemasterAgent(load_settings({"base_url": server.url}))
+        trace = agent.give_clue(ClassicGame.deal(1).clue_view())
+    reasons = [attempt.decision.reason for attempt in trace.attempts if attempt.decision]
+    assert trace.source == "primary" and "The forecast begins with ours" in reasons[0]
+    assert "own/gate.py" in edamame("pack", "entry", "--policy", "panel").out
 
 
-def add_to_gate(project, code):
-    with (project / "gate.py").open("a") as file:
-        file.write(f"\n{code}\n")
+@pytest.fixture(scope="module")
+def starter(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("starter")
+    start_project(folder)
+    return folder
 
 
-def test_new_overwrites_nothing(project):
-    (project / "gate.py").write_text("mine")
-    assert "already holds" in edamame("new", project, code=2).err
-    assert (project / "gate.py").read_text() == "mine"
+def test_the_starter_plays_as_stock_under_every_policy(starter):
+    game = ClassicGame.deal(2, single_team=False)
+    with StandInServer() as server:
+        for policy in ("forecast", "simulate", "panel", "offline"):
+            chosen, warnings, moves = {"policy": policy, "base_url": server.url}, [], []
+            for file in (starter / "edamame.json", None):
+                settings = load_settings(chosen, file=file)
+                clue = CodemasterAgent(settings, warn=warnings.append).give_clue(game.clue_view())
+                view = game.give_clue(clue.clue, clue.number).guess_view()
+                plan = GuesserAgent(settings, warn=warnings.append).plan(view)
+                moves.append((clue.clue, clue.number, clue.source, plan.guesses))
+            assert moves[0] == moves[1] and not warnings, policy
 
 
+@pytest.mark.parametrize("name", ["gate.py", "prompts", "choose.py"])
+def test_new_overwrites_nothing(tmp_path, name):
+    if name == "choose.py" and os.name == "posix":
+        (tmp_path / name).symlink_to("not there yet")
+    else:
+        (tmp_path / name).write_text("mine")
+    assert name in edamame("new", tmp_path, code=2).err
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+    assert (tmp_path / name).is_symlink() or (tmp_path / name).read_text() == "mine"
+
+
+@pytest.mark.parametrize("job", ["gate", "choose_guesses"])
 @pytest.mark.parametrize(
     "command", ["play", "arena --games 1", "serve --no-open --port 0 --data data", "pack out"]
 )
-def test_every_command_stops_on_a_broken_gate(project, command):
-    add_to_gate(project, "import nowhere")
+def test_every_command_stops_on_a_broken_function(tmp_path, monkeypatch, command, job):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text("import nowhere")
+    (tmp_path / "edamame.json").write_text(json.dumps({"policy": "forecast", job: "mine.py:mine"}))
     assert "No module named 'nowhere'" in edamame(*command.split(), code=2).err
-
-
-@pytest.mark.parametrize("code", ["import nowhere", "def gate(a, b, c): import nowhere"])
-def test_the_doctor_tries_the_gate(project, code):
-    add_to_gate(project, code)
-    assert "No module named 'nowhere'" in edamame("doctor", code=1).out
-
-
-@pytest.mark.parametrize(
-    ("code", "complaint"),
-    [
-        ("import rich", "gate.py imports rich, which the entry would lack"),
-        ("def later():\n    from scipy import stats", "imports scipy"),
-        ("from edamame.arena import report", "imports edamame.arena"),
-        ("import helper", "helper.py imports typer"),
-        ("open('weights.json').close()", "only its Python files are packed.*weights.json"),
-    ],
-)
-def test_pack_refuses_a_gate_that_needs_what_the_entry_lacks(project, code, complaint):
-    (project / "helper.py").write_text("import typer")
-    (project / "weights.json").write_text("{}")
-    add_to_gate(project, code)
-    with pytest.raises(InputError, match=complaint):
-        pack(project / "out")
-    assert not (project / "out").exists()
-
-
-def test_pack_warns_of_what_a_gate_may_miss(project):
-    (project / "weights.json").write_text("{}")
-    add_to_gate(project, "import json, numpy\nWEIGHTS = 'weights.json'")
-    add_to_gate(project, "try:\n    import rich\nexcept ImportError:\n    rich = None")
-    optional, data, _ = pack(project / "out").warnings
-    assert "imports rich" in optional and "weights.json" in data
-
-
-def test_pack_carries_a_gate_in_a_package_and_the_notes(project):
-    (project / "mine").mkdir()
-    (project / "mine" / "__init__.py").write_text("")
-    (project / "mine" / "rules.py").write_text("from .inner import gate")
-    (project / "gate.py").rename(project / "mine" / "inner.py")
-    (project / "words.txt").write_text("ZORBLAX: alien café", "cp1252")
-    entry = pack(project / "out", gate="mine.rules:gate", notes="words.txt")
-    assert (entry.folder / "own" / "notes.txt").read_text("utf-8") == "ZORBLAX: alien café"
-    assert str(project) not in (entry.folder / "edamame.json").read_text()
-    shutil.rmtree(project / "mine")
-    doctor = subprocess.run([sys.executable, entry.folder / "doctor.py"], capture_output=True)
-    assert b"mine.rules:gate says accept 2" in doctor.stdout
-
-
-def test_an_offline_entry_says_that_it_leaves_the_gate_and_prompts_out(project):
-    entry = pack(project / "out", policy="offline")
-    assert len(entry.warnings) == 2 and not (entry.folder / "own").exists()
-
-
-def test_pack_warns_of_a_gate_that_loads_but_fails_on_a_clue(project):
-    assert not any("trial clue" in warning for warning in pack(project / "good").warnings)
-    add_to_gate(project, "def gate(proposal, key, limits):\n    return 1 / 0")
-    [warning] = [warning for warning in pack(project / "bad").warnings if "trial clue" in warning]
-    assert "ZeroDivisionError" in warning

@@ -182,6 +182,7 @@ def manifest(version, files):
         (False, "players/edamame.py", "mine", "hide another module"),
         (False, "players", "mine", "is a file"),
         (False, "Edamame.zip", "mine", "earlier pack"),
+        (False, "Edamame.zip/mine.txt", "mine", "earlier pack"),
         (True, "players/Edamame/edamame.json", "{}", "changed after it was packed"),
         (True, "players/Edamame/.gitignore", "mine", "in the way"),
     ],

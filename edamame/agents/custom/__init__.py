@@ -9,19 +9,16 @@ from functools import partial
 
 from ...llm.instructions import TASKS
 from ...settings import Settings, SettingsError
-from ...warn import Warn, warn
+from ...warn import Warn, warn, warn_once
 from ..policies import Policy, policy_for
-from .function import JOBS, FunctionFailure, Job
+from .function import FUNCTION_JOBS, FunctionFailure, FunctionJob
 from .gate import OwnGate
 from .last_word import LastWord
 from .loaded import own_function
 from .texts import instructions_for, lexicon_of, notes_text
 
-GateFailure = FunctionFailure
-
 __all__ = [
     "FunctionFailure",
-    "GateFailure",
     "LastWord",
     "OwnGate",
     "fingerprints",
@@ -30,6 +27,7 @@ __all__ = [
     "own_gate",
     "require_usable",
     "usable",
+    "why_gate_is_idle",
     "without_customs",
 ]
 
@@ -52,6 +50,15 @@ def require_usable(settings: Settings, *, duet: bool = False, gives_clues: bool 
             check(settings)
         except SettingsError as error:
             raise SettingsError(settings.redact(str(error))) from None
+    if gives_clues and (idle := why_gate_is_idle(settings)):
+        warn_once(idle)
+
+
+def why_gate_is_idle(settings: Settings) -> str:
+    """Empty unless there is a gate, and the chosen policy never asks one."""
+    if settings.gate and settings.policy and not policy_for(settings).gate_arguments:
+        return f"the {settings.policy} policy takes no gate, so yours plays no part"
+    return ""
 
 
 def usable(settings: Settings, warn: Warn, *, gives_clues: bool = True) -> Settings:
@@ -74,7 +81,7 @@ def without_customs(settings: Settings) -> Settings:
 def fingerprints(settings: Settings) -> dict[str, str]:
     """The functions, prompts and notes by their contents, since an edit makes another player."""
     contents: dict[str, str] = {}
-    for job in JOBS:
+    for job in FUNCTION_JOBS:
         if function := own_function(settings, job):
             contents[job] = f"{function.function} {function.digest}"
     if settings.prompts:
@@ -87,10 +94,8 @@ def fingerprints(settings: Settings) -> dict[str, str]:
 
 def _checks(duet: bool, gives_clues: bool, warn: Warn) -> dict[str, Callable[[Settings], object]]:
     def gate(settings: Settings) -> None:
-        policy = policy_for(settings, duet=duet)
-        if own_function(settings, "gate", afresh=True) and not policy.gate_arguments:
-            warn(f"the {policy.name} policy takes no gate, so yours plays no part")
-        own_gate(settings, policy)
+        own_function(settings, "gate", afresh=True)
+        own_gate(settings, policy_for(settings, duet=duet))
 
     def guesser_policy(settings: Settings) -> None:
         try:
@@ -99,7 +104,7 @@ def _checks(duet: bool, gives_clues: bool, warn: Warn) -> dict[str, Callable[[Se
             text = str(error).replace("EDAMAME_POLICY", "EDAMAME_GUESSER_POLICY")
             raise SettingsError(f"For guesser_policy: {text}") from None
 
-    def function(job: Job) -> Callable[[Settings], object]:
+    def function(job: FunctionJob) -> Callable[[Settings], object]:
         return partial(own_function, job=job, afresh=True)
 
     return {

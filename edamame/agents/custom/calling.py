@@ -60,9 +60,7 @@ def load(order: Message) -> tuple[Message, Callable[[Message], Message]]:
         _run_file(_ENTRY, Path(order["root"], "__init__.py"))
         sys.meta_path.insert(0, _PackedNames(order["packages"]))
     import_module("edamame.gates")  # before any file of the entrant's can hide what it needs
-    opened: set[str] = set()
-    if order["watch"]:
-        _note_reading(opened)
+    opened = _note_reading()
     sys.path.insert(0, str(Path.cwd()))
     earlier, place = set(sys.modules), order["place"]
     module = _run_file("_own", Path(place)) if place.endswith(".py") else import_module(place)
@@ -101,19 +99,20 @@ def _run_file(name: str, file: Path) -> ModuleType:
     return module
 
 
-def _note_reading(opened: set[str]) -> None:
-    """From now on, add each file that is read and that this process did not write."""
-    written = set()
+def _note_reading() -> set[str]:
+    """A set that gains each file read from now on, unless this process wrote it."""
+    opened, written = set(), set()
 
     def note(event: str, details: tuple[Any, ...]) -> None:
         if event == "open" and isinstance(details[0], (str, bytes, os.PathLike)):
-            file = str(Path(os.fsdecode(details[0])).absolute())
+            file = os.path.abspath(os.fsdecode(details[0]))  # noqa: PTH100 (it also removes "..")
             if details[2] & (os.O_WRONLY | os.O_CREAT):
                 written.add(file)
             elif file not in written:
                 opened.add(file)
 
     sys.addaudithook(note)
+    return opened
 
 
 def _decision(decision: Any) -> Message:

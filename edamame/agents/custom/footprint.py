@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import hashlib
+import os
 import re
 import sys
 import sysconfig
@@ -15,26 +16,26 @@ from .host.child import PACKAGES, ROOT
 
 DATA_FOLDER = "data"
 
+_SYSTEM_FOLDERS = ("/proc", "/sys", "/etc", "/usr/lib", "/usr/share", "/System")
 _ABOUT_THE_DATA = re.compile(r"(^|\.)(readme|licen[cs]e|notice|copying)(\.|$)", re.IGNORECASE)
 
 
-def imports_of(tree: ast.Module, package: list[str]) -> Iterator[tuple[list[str], bool]]:
+def imports_of(
+    node: ast.AST, package: list[str], optional: bool = False
+) -> Iterator[tuple[list[str], bool]]:
     """Each module that may be imported, and whether the code is ready to do without it."""
-    optional = {
-        inner
-        for node in ast.walk(tree)
-        if (isinstance(node, ast.Try) and node.handlers)
-        or (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test))
-        for statement in node.body
-        for inner in ast.walk(statement)
-    }
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from ((alias.name.split("."), node in optional) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = package[: len(package) + 1 - node.level] if node.level else []
-            module = [*module, *(node.module.split(".") if node.module else [])]
-            yield from (([*module, alias.name], node in optional) for alias in node.names)
+    if isinstance(node, ast.Import):
+        yield from ((alias.name.split("."), optional) for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        module = package[: len(package) + 1 - node.level] if node.level else []
+        module = [*module, *(node.module.split(".") if node.module else [])]
+        yield from (([*module, alias.name], optional) for alias in node.names)
+    elif not isinstance(node, ast.expr):
+        typing_only = isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test)
+        guarded = typing_only or (isinstance(node, ast.Try) and node.handlers)
+        for inner in ast.iter_child_nodes(node):
+            spared = bool(guarded) and inner in getattr(node, "body", ())
+            yield from imports_of(inner, package, optional or spared)
 
 
 def files_of(module: list[str], root: Path = ROOT) -> Iterator[str]:
@@ -47,6 +48,15 @@ def files_of(module: list[str], root: Path = ROOT) -> Iterator[str]:
                 yield name
 
 
+def parse_imported(file: Path) -> ast.Module:
+    """Without what runs only when the file is a script, such as the training of a scorer."""
+    tree = ast.parse(file.read_bytes())
+    for node in tree.body:
+        if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'":
+            node.body = []
+    return tree
+
+
 def modules_reached(home: Path, first: Iterable[str]) -> list[str]:
     """These modules of the folder `home`, and all of its others that they import, even late."""
     found = list(dict.fromkeys(first))
@@ -54,7 +64,7 @@ def modules_reached(home: Path, first: Iterable[str]) -> list[str]:
     own = {name.split("/")[0].removesuffix(".py") for name in found}
     for name in found:
         with suppress(SyntaxError, ValueError, OSError):  # loading or packing it says what is wrong
-            tree = ast.parse((home / name).read_bytes())
+            tree = parse_imported(home / name)
             for module, _ in imports_of(tree, name.split("/")[:-1]):
                 if module[0] not in PACKAGES and (module[0] in own or not is_library(home)):
                     found += [file for file in files_of(module, home) if file not in found]
@@ -70,6 +80,28 @@ def data_beside(home: Path, modules: Iterable[str]) -> list[str]:
     return sorted({path.relative_to(home).as_posix() for path in found})
 
 
+def files_named(home: Path, module: str) -> Iterator[tuple[str, Path]]:
+    """Each text in the module that is the path of a file to read, with that file."""
+    with suppress(SyntaxError, ValueError, OSError):
+        tree = parse_imported(home / module) if module.endswith(".py") else ast.parse("")
+        logs = {inner for node in ast.walk(tree) if _writes(node) for inner in ast.walk(node)}
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in logs:
+                for folder in {home, (home / module).parent}:
+                    path = os.path.normpath(folder / os.path.expanduser(node.value))  # noqa: PTH111
+                    # Unlike Path's, this test does not raise on a text that is no path at all.
+                    if os.path.isfile(path) and is_entrants(Path(path), home):  # noqa: PTH113
+                        yield node.value, Path(path)
+
+
+def is_entrants(file: Path, home: Path) -> bool:
+    """Not a library's file, Python's own or the system's, all of which the organisers have."""
+    if "__pycache__" in file.parts or not file.is_file() or is_library(file):
+        return False
+    systems = (*_SYSTEM_FOLDERS, sys.prefix, sys.base_prefix, os.environ.get("SYSTEMROOT", "/etc"))
+    return file.is_relative_to(home) or not any(map(file.is_relative_to, systems))
+
+
 def is_library(path: Path) -> bool:
     """Is it part of Python, of an installed package or of Edamame?"""
     homes = [Path(sysconfig.get_path("stdlib")), *(ROOT / name for name in PACKAGES)]
@@ -78,17 +110,29 @@ def is_library(path: Path) -> bool:
     return installed or any(path.resolve().is_relative_to(home.resolve()) for home in homes)
 
 
-def digest_of(home: Path, names: Iterable[str]) -> str:
+def digest_of(home: Path, files: Iterable[Path]) -> str:
     """Changes with the files' names and contents, but not with their folder or their line ends."""
     digest = hashlib.sha256()
-    for name in names:
-        path = home / name
+    labels = {
+        f: f.relative_to(home).as_posix() if f.is_relative_to(home) else f.name for f in files
+    }
+    for path in sorted(labels, key=lambda file: (labels[file], file)):
         if path.is_file() and (path.suffix == ".py" or not _ABOUT_THE_DATA.search(path.name)):
             content = path.read_bytes()
             content = content if b"\0" in content else content.replace(b"\r\n", b"\n")
-            label = path.name if Path(name).is_absolute() else name
-            digest.update(ascii((label, len(content))).encode() + content)
+            digest.update(ascii((labels[path], len(content))).encode() + content)
     return digest.hexdigest()[:12]
+
+
+def _writes(node: ast.AST) -> bool:
+    if not isinstance(node, ast.Call):
+        return False
+    texts = (
+        getattr(part, "value", None) for part in (*node.args, *(k.value for k in node.keywords))
+    )
+    called = getattr(node.func, "attr", getattr(node.func, "id", ""))
+    opens_to_write = called == "open" and any(text in ("w", "a", "wb", "ab") for text in texts)
+    return opens_to_write or called in ("write_text", "write_bytes")
 
 
 def _visible_files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:

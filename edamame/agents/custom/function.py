@@ -5,20 +5,20 @@ from __future__ import annotations
 import pickle
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ...deadline import Deadline
 from ...settings import SettingsError
 from . import calling
-from .footprint import data_beside, digest_of, is_library, modules_reached
+from .footprint import data_beside, digest_of, files_named, is_entrants, modules_reached
 from .host.child import PACKAGES, ROOT, Message
 from .host.process import HostedProcess, HostFault
 
-Job = Literal["gate", "choose_clue", "choose_guesses"]  # each is the name of a setting
+FunctionJob = Literal["gate", "choose_clue", "choose_guesses"]  # each is the name of a setting
 
-JOBS: tuple[Job, ...] = ("gate", "choose_clue", "choose_guesses")
+FUNCTION_JOBS: tuple[FunctionJob, ...] = ("gate", "choose_clue", "choose_guesses")
 LOADING_SECONDS = 60.0
 PACKED_FOLDER = "own"  # where `pack` puts an entrant's files
 
@@ -39,16 +39,12 @@ class Parameter(NamedTuple):
 class OwnFunction:
     """Each has a process to itself, so `choose_guesses` is never in one that has seen a key."""
 
-    def __init__(self, job: Job, setting: str, *, watch: bool = False) -> None:
-        """Load `file.py:function` or `module:function`, or raise SettingsError.
-
-        With `watch`, `files_used` also lists the files that it reads.
-        """
+    def __init__(self, job: FunctionJob, setting: str) -> None:
+        """Load `file.py:function` or `module:function`, or raise SettingsError."""
         place, _, self.function = setting.rpartition(":")
         self.job = job
         self.name = f"{Path(place).name}:{self.function}"
         self.title = f"the {'gate' if job == 'gate' else 'function'} {self.name}"
-        self._watch = watch
         self._lock = threading.Lock()
         try:
             self.place, self._folder = _locate(place)
@@ -57,7 +53,7 @@ class OwnFunction:
             self.file = Path(loaded["file"] or place)
             self.parameters = [Parameter(*each) for each in loaded["parameters"]]
             self.home = self._find_home()
-            self._loaded_files = [Path(file) for file in loaded["files"]]
+            self._loaded_files = self._own_among(loaded["files"])
             self.digest = self._read_digest()
         except (HostFault, OSError, RuntimeError) as error:
             cause = f"it {error}" if isinstance(error, HostFault) else error
@@ -76,19 +72,21 @@ class OwnFunction:
         return self._read_digest() != self.digest
 
     def files(self) -> list[str]:
-        """Its code and data, by their paths within `home`. None, if the function is Edamame's."""
+        """Its code and data, by their paths within `home`. Empty if the function is Edamame's."""
         if self.place.partition(".")[0] in PACKAGES:
             return []
-        own = (f for f in self._loaded_files if f.suffix == ".py" and not is_library(f))
+        own = (file for file in self._loaded_files if file.suffix == ".py")
         first = [self.file, *(file for file in own if file.is_relative_to(self.home))]
         names = [file.relative_to(self.home).as_posix() for file in first]
         modules = modules_reached(self.home, names)
         return sorted({*modules, *data_beside(self.home, modules)})
 
     def files_used(self) -> list[Path]:
-        """Those that its process has imported or read so far, other than libraries."""
-        used = map(Path, self._ask({}, Deadline.after(LOADING_SECONDS))["files"])
-        return [file for file in used if file.is_file() and not is_library(file)]
+        """Those that its process has imported or read so far, wherever they are."""
+        return self._own_among(self._ask({}, Deadline.after(LOADING_SECONDS))["files"])
+
+    def _own_among(self, files: Iterable[str]) -> list[Path]:
+        return [file for file in map(Path, files) if is_entrants(file, self.home)]
 
     def _ask(self, request: Message, deadline: Deadline) -> Message:
         if not self._lock.acquire(timeout=deadline.left):
@@ -121,7 +119,6 @@ class OwnFunction:
             "job": self.job,
             "place": self.place,
             "function": self.function,
-            "watch": self._watch,
             "path": list(map(str, path)),
             "prefix": _PREFIX,
             "root": str(ROOT),
@@ -138,9 +135,9 @@ class OwnFunction:
     def _read_digest(self) -> str:
         if _PREFIX:  # an entry is never edited while it plays
             return ""
-        helpers = (f for f in self._loaded_files if not f.is_relative_to(self.home))
-        elsewhere = sorted(str(file) for file in helpers if not is_library(file))
-        return digest_of(self.home, [*self.files(), *elsewhere])
+        names = self.files()
+        named = (file for name in names for _, file in files_named(self.home, name))
+        return digest_of(self.home, {*(self.home / n for n in names), *named, *self._loaded_files})
 
 
 def _locate(place: str) -> tuple[str, Path]:

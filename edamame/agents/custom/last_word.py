@@ -15,13 +15,15 @@ from ...gates.legal import ClueLimits, objection
 from ...settings import Settings
 from ...trace import Pick, Proposal
 from ...warn import Warn
-from .function import FunctionFailure, Job, OwnFunction
+from .function import FunctionFailure, FunctionJob, OwnFunction
 from .loaded import own_function
 
 if TYPE_CHECKING:
     from ...gates import Candidate
 
 _Move = TypeVar("_Move")
+
+STOCK_PLAYS = ", so stock's move is played"  # the end of every warning of a fault
 
 _LAST_MOMENT = 0.15  # kept back from the function, for stopping it and returning the move
 
@@ -34,7 +36,7 @@ class LastWord:
         self._redact = settings.redact
         self._warn = warn
         self._function: OwnFunction | None = None
-        job: Job = "choose_clue" if seat == "codemaster" else "choose_guesses"
+        job: FunctionJob = "choose_clue" if seat == "codemaster" else "choose_guesses"
         try:
             self._function = own_function(settings, job)
         except Exception as error:
@@ -70,7 +72,7 @@ class LastWord:
             return ask(self._function) if self._function else None
         except Exception as error:  # nothing that comes of their code may cost the move
             cause = error if isinstance(error, FunctionFailure) else f"a function failed: {error!r}"
-            self._say(f"{cause}, so stock's move is played")
+            self._say(f"{cause}{STOCK_PLAYS}")
             return None
 
     def _say(self, message: str) -> None:

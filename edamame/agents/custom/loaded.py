@@ -7,15 +7,17 @@ import threading
 from pathlib import Path
 
 from ...settings import Settings, SettingsError
-from .function import Job, OwnFunction
+from .function import FunctionJob, OwnFunction
 
 _SECOND_ARGUMENT = {"choose_clue": "candidates", "choose_guesses": "picks"}
 
-_functions: dict[tuple[Job, str, str, int], OwnFunction] = {}
+_functions: dict[tuple[FunctionJob, str, str, int], OwnFunction] = {}
 _lock = threading.Lock()
 
 
-def own_function(settings: Settings, job: Job, *, afresh: bool = False) -> OwnFunction | None:
+def own_function(
+    settings: Settings, job: FunctionJob, *, afresh: bool = False
+) -> OwnFunction | None:
     """Raises SettingsError unless it loads. With `afresh`, one that was edited is loaded again."""
     setting: str | None = getattr(settings, job)
     if setting is None:
@@ -24,13 +26,20 @@ def own_function(settings: Settings, job: Job, *, afresh: bool = False) -> OwnFu
     key = (job, setting, folder, os.getpid())  # a forked worker cannot share its parent's pipes
     with _lock:
         if key not in _functions or (afresh and _functions[key].is_stale()):
-            _functions[key] = load_function(job, setting)
+            _functions[key] = _load(job, setting)
         return _functions[key]
 
 
-def load_function(job: Job, setting: str, *, watch: bool = False) -> OwnFunction:
+def close_functions() -> None:
+    """End their processes now, as the end of the program would."""
+    with _lock:
+        while _functions:
+            _functions.popitem()[1].close()
+
+
+def _load(job: FunctionJob, setting: str) -> OwnFunction:
     """In a new process. A gate's arguments depend on the policy, so `OwnGate` checks those."""
-    function = OwnFunction(job, setting, watch=watch)
+    function = OwnFunction(job, setting)
     fixed = [p for p in function.parameters if not p.kind.startswith("VAR")]
     places = [p for p in fixed if p.kind.startswith("POSITIONAL")][:2]
     room = len(places) == 2 or any(p.kind == "VAR_POSITIONAL" for p in function.parameters)
@@ -42,10 +51,3 @@ def load_function(job: Job, setting: str, *, watch: bool = False) -> OwnFunction
             f" (view, {_SECOND_ARGUMENT[job]})."
         )
     return function
-
-
-def close_functions() -> None:
-    """End their processes now, as the end of the program would."""
-    with _lock:
-        while _functions:
-            _functions.popitem()[1].close()

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fallback.errors import InputError
 from fallback.notes import MOST_AT_START, parse_notes
 
+from ...files.text import read_text
 from ...llm.instructions import STOCK, TASKS, Instructions
 from ...settings import Settings, SettingsError
 from ...warn import Warn, warn
@@ -55,7 +55,7 @@ def read_prompts(place: str, warn: Warn) -> dict[str, str]:
 
 
 def _read_prompt(file: Path) -> str:
-    text = _read(file, _MOST_PROMPT_BYTES)
+    text = read_text(file, max_bytes=_MOST_PROMPT_BYTES)
     if not text.strip():
         raise InputError(f"{file.name} is empty; delete it to use the stock prompt")
     return text
@@ -73,17 +73,9 @@ def notes_text(place: str, *, afresh: bool = False) -> str:
     """Raises SettingsError unless the file holds notes that can be taught."""
     if afresh or place not in _notes:
         try:
-            text = _read(Path(place), _MOST_NOTES_BYTES)
+            text = read_text(place, max_bytes=_MOST_NOTES_BYTES)
             parse_notes(text, place, MOST_AT_START)
         except (OSError, ValueError) as error:
             raise SettingsError(f"The notes cannot be used: {error}.") from None
         _notes[place] = text
     return _notes[place]
-
-
-def _read(file: Path, max_bytes: int) -> str:
-    if find_spec("...files.text", __package__):
-        from ...files.text import read_text
-
-        return read_text(file, max_bytes=max_bytes)
-    return file.read_text("utf-8")  # in a packed entry, where `pack` wrote the file
