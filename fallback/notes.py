@@ -4,7 +4,8 @@
     VADER, DARTH VADER: sith skywalker lightsaber | star force mask
 
 Names stand before the colon. After it come the associations, strongest first, and after an optional
-bar the cards that the name would be a clue for. A list that holds commas is split at them alone.
+bar the cards that the name would be a clue for. A list is split at its commas, or else at
+its spaces, and at any slashes too.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ import re
 from typing import NamedTuple
 
 from .errors import LexiconError
-from .text import spelling
+from .text import spelling, without_hashes, without_marker
 
 # More would hold up the first move. `edamame teach` builds any number into a lexicon file.
 MOST_AT_START = 2000
@@ -21,6 +22,11 @@ MOST_AT_START = 2000
 _VERSION = 1
 _VERSION_LINE = re.compile(r"#\s*edamame-notes (\d{1,9})\b")
 _LONGEST_LINE = 2000
+# A slash between single letters or pairs, as in AC/DC, is part of a name.
+_SEPARATOR = re.compile(r"[,;\u00b7\u2022\u3001\uff0c]|(?<=[\w ]{2}\w)/|/(?=\w{3})| ?/ |\+(?= ?\w)")
+_COUNTING = re.compile(
+    r"^\W{0,9}(?:0?1|a)\b.*:.*\n+\W{0,9}(?:0?2|b)\b", re.MULTILINE | re.IGNORECASE
+)
 _EXAMPLE = "write it as `CARD: word word word`"
 
 
@@ -34,13 +40,19 @@ class Note(NamedTuple):
 
 def parse_notes(text: str, origin: str, limit: int | None = None) -> list[Note]:
     """Every note in a text. `origin` names the text in errors."""
-    notes = []
+    return list(notes_by_line(text, origin, limit).values())
+
+
+def notes_by_line(text: str, origin: str, limit: int | None = None) -> dict[int, Note]:
+    notes = {}
+    text = without_hashes(text)
+    numbered = bool(_COUNTING.search(text))
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         try:
             if (stated := _VERSION_LINE.match(line)) and int(stated[1]) > _VERSION:
                 raise ValueError(f"version {stated[1]} is newer than {_VERSION}: upgrade Edamame")
-            if spelling(line) and not line.startswith("#"):
-                notes.append(_note(line))
+            if spelling(line) and not line.startswith(("#", "//")):
+                notes[number] = _note(without_marker(line, in_a_list=numbered))
             if limit and len(notes) > limit:
                 raise ValueError(f"more than {limit:,} notes; `edamame teach` takes any number")
         except ValueError as error:
@@ -53,10 +65,15 @@ def parse_notes(text: str, origin: str, limit: int | None = None) -> list[Note]:
 def _note(line: str) -> Note:
     if len(line) > _LONGEST_LINE:
         raise ValueError(f"it is longer than {_LONGEST_LINE:,} characters")
-    # The last colon counts, since a title may hold one.
     names, colon, lists = line.partition(" #")[0].replace("\uff1a", ":").rpartition(":")
+    if ":" in names and not _is_a_title(names, lists):
+        raise ValueError("it has two colons; keep only the one after the card's name")
     associations, _, clue_for = lists.partition("|")
-    note = Note(_spelled(names.split(",")), _words(associations), _words(clue_for))
+    aliases = _SEPARATOR.split(names)
+    aliases += [
+        re.split(r"\(| - ", alias)[0] for alias in aliases
+    ]  # MERCURY (PLANET) is MERCURY too
+    note = Note(_spelled(aliases), _words(associations), _words(clue_for))
     if not colon:
         raise ValueError(f"it has no colon; {_EXAMPLE}")
     if not note.names:
@@ -66,9 +83,17 @@ def _note(line: str) -> Note:
     return note
 
 
+def _is_a_title(names: str, lists: str) -> bool:
+    """As in `STAR WARS: A NEW HOPE: jedi`, where only the last colon ends the capitals."""
+    head, _, rest = names.partition(":")
+    alike = rest.isupper() if head.isupper() else rest.strip()[:1].isupper() and "," not in rest
+    return alike and lists.strip()[:1].islower()
+
+
 def _words(text: str) -> tuple[str, ...]:
-    items = re.split("[,;]", text.strip().strip(",;"))
-    return _spelled(items if len(items) > 1 else items[0].split())
+    text = text.strip().strip(",;")
+    items = [text] if re.search(r"[,;]| [/\u00b7\u2022] ", text) else text.split()
+    return _spelled([word for item in items for word in _SEPARATOR.split(item)])
 
 
 def _spelled(items: list[str]) -> tuple[str, ...]:

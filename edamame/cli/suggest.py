@@ -13,7 +13,7 @@ from fallback.errors import InputError, found_in
 from fallback.search.stakes import Board
 from fallback.text import fold
 
-from ..files.board import read_board, require_board_size
+from ..files.board import cards_of_a_role, read_board, require_board_size
 from ..files.cards import split_words
 from ..files.roles import TEAMS
 from .advisor_options import (
@@ -159,6 +159,8 @@ def _board(
     if not files and not any(flags.values()):
         raise InputError('give a board file, or your cards as --own "whale, ship"')
     cards = {role: _split(role, flags[role]) for role in flags}
+    with found_in("--assassin"):
+        cards["assassin"] = cards_of_a_role(",".join(flags["assassin"] or ()))
     if files:
         reading = read_board(files[0], team, column)
         say_aside(f"{files[0]}: {reading.summary}")

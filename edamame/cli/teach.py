@@ -6,8 +6,10 @@ from typing import Annotated, Optional
 import typer
 
 from fallback.errors import InputError
+from fallback.text import count_of
 
 from ..files.atomic import check_output, write_atomically
+from ..files.table import some
 from ..files.text import read_text
 from .advisor_options import LexiconFlag
 from .options import option
@@ -36,7 +38,7 @@ def teach(
     from fallback.lexicon import BUNDLED, Lexicon, load_lexicon
     from fallback.lexicon.store import store_bytes
     from fallback.lexicon.teaching import teach as teach_notes
-    from fallback.notes import parse_notes
+    from fallback.notes import notes_by_line
 
     from ..backtest.files import recorded_turns
     from ..backtest.refit import refit
@@ -49,7 +51,11 @@ def teach(
         raise InputError(
             f"{out} is the bundled lexicon, and would be overwritten; name another file"
         )
-    read = [note for path in notes or () for note in parse_notes(read_text(path), str(path))]
+    read = {
+        f"{path}, line {line}": note
+        for path in notes or ()
+        for line, note in notes_by_line(read_text(path), str(path)).items()
+    }
     recorded = list(recorded_turns(turns or (), say_aside, word_list=words))
 
     lexicon = load_lexicon(lexicon_path or load_settings().lexicon)
@@ -57,7 +63,13 @@ def teach(
         if vectors:
             lexicon = with_vectors(lexicon, vectors.expanduser(), max_words)
         if read:
-            lexicon = Lexicon(*teach_notes(lexicon.header, lexicon.arrays, read))
+            lexicon = Lexicon(*teach_notes(lexicon.header, lexicon.arrays, list(read.values())))
+        for place, note in read.items():
+            if not lexicon.knows(note.names[0]):
+                raise InputError(
+                    f"{place}: {note.names[0].upper()} cannot be learnt, since the lexicon knows"
+                    " none of the words after the colon. Add one, and part words with commas"
+                )
         lexicon, scores = refit(lexicon, recorded) if turns else (lexicon, [])
     write_atomically(target, store_bytes(lexicon.header, lexicon.arrays))
 
@@ -69,6 +81,8 @@ def teach(
             figures = f"{score.before:.3f}", f"{score.after:.3f}", score.change.text("+.3f")
             table.add_row(score.name, *figures)
         console().print("On boards that the new weights were not fitted to:", table, sep="\n")
+    if cards := [note.names[0].upper() for note in read.values()]:
+        say(f"Learnt {count_of(len(cards), 'note')} ({some(cards, 6)}).")
     sources, size = ", ".join(lexicon.sources), len(lexicon.vocabulary.words)
     say(f"Wrote {out}: {size:,} words from {sources}.")
     say(f"Play with it through the setting EDAMAME_LEXICON={out}")

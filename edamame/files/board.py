@@ -10,9 +10,11 @@ from pathlib import Path
 from fallback.errors import InputError, found_in
 from fallback.text import count_of
 
-from .board_table import Entry, table_entries
+from .board_doubts import maybe_a_heading, refuse_a_hidden_heading, refuse_a_remark
+from .board_table import Listing, table_entries
 from .cards import split_cards
-from .roles import ROLES, TEAMS, role_misspelt, role_named
+from .headings import marked_rows, unmarked
+from .roles import ROLES, TEAMS, role_named
 from .table import Row, csv_rows, load_json, object_rows, some, without_markup
 from .text import read_text
 
@@ -21,6 +23,11 @@ MAX_BOARD_BYTES = 100_000
 
 _MOST_TITLES = 3
 _FULL_STOP = re.compile(r"(?<=\w{3})\.$")
+_NO_CARD = re.compile(
+    r"[\W_]*(?:0|n/?a|nan|nil|null|no|nobody|nothing|empty|unknown|tb[acd])?\W*|\([^()]*\)"
+    r"|\W*(?:none|no (?:one|idea|more|cards?|assassins?)|(?:not|don.t) (?:yet|known?|sure))\b.*",
+    re.IGNORECASE,
+)
 _MARKDOWN_HEADING = re.compile(r"^ *#+([^:,\n]*):? *$", re.MULTILINE)
 
 
@@ -54,12 +61,17 @@ def read_board(path: Path, team: str | None = None, column: str | None = None) -
     return BoardReading(cards, tuple(left_out))
 
 
+def cards_of_a_role(text: str) -> list[str]:
+    """The cards that a person typed for one role, or none for such text as `none` or `-`."""
+    return [] if len(text) < 60 and _NO_CARD.fullmatch(text.strip()) else split_cards(text)
+
+
 def require_board_size(count: int) -> None:
     if count > MAX_BOARD_CARDS:
         raise InputError(f"a board has at most {MAX_BOARD_CARDS} cards, and this has {count:,}")
 
 
-def _entries(text: str, column: str | None, left_out: list[str]) -> list[Entry]:
+def _entries(text: str, column: str | None, left_out: list[str]) -> list[Listing]:
     text = without_markup(text)
     if (data := load_json(text)) is not None:
         return list(_from_json(data, column, left_out))
@@ -75,17 +87,21 @@ def _entries(text: str, column: str | None, left_out: list[str]) -> list[Entry]:
     entries = table_entries(rows, column, left_out)
     if entries is None and column:
         raise InputError("--column is for a table with a row for each card")
-    entries = list(_from_headings(rows, left_out)) if entries is None else entries
+    if entries is None:
+        below = [row for row in rows if ":" not in "".join(row.cells)]
+        bare = {row.line: unmarked(row) for row in marked_rows(below)}
+        entries = list(_from_headings([bare.get(row.line, row) for row in rows], left_out))
     kinds = {role_named(entry.role) for entry in entries}
     if "assassin" not in kinds and None not in kinds:
         for entry in entries:
             if word := re.search(r"\bassassins?\b", entry.cards, re.IGNORECASE):
-                raise _maybe_a_heading(word[0], entry.place)
+                raise maybe_a_heading(word[0], entry.place)
+    refuse_a_remark(rows, entries)
     return entries
 
 
 def _sorted_cards(
-    entries: list[Entry], team: str | None, left_out: list[str]
+    entries: list[Listing], team: str | None, left_out: list[str]
 ) -> dict[str, list[str]]:
     board: dict[str, list[str]] = {role: [] for role in ROLES}
     kinds = {role_named(entry.role) for entry in entries}
@@ -103,7 +119,13 @@ def _sorted_cards(
                 raise InputError("which team is yours? Add --team red or --team blue")
             if role in TEAMS:
                 role = "own" if role == team else "opponent"
-            board[role] += split_cards(text)
+            board[role] += (cards := cards_of_a_role(text))
+        if (
+            not cards
+            and re.search(r"\w", text)
+            and (note := repr(text.strip(", "))) not in left_out
+        ):
+            left_out.append(note)
     require_board_size(sum(map(len, board.values())))
     if not any(board.values()):
         raise InputError("holds no cards; write lines such as 'own: whale, ship'")
@@ -113,7 +135,7 @@ def _sorted_cards(
     return {role: list(dict.fromkeys(cards)) for role, cards in board.items()}
 
 
-def _from_json(data: object, column: str | None, left_out: list[str]) -> Iterator[Entry]:
+def _from_json(data: object, column: str | None, left_out: list[str]) -> Iterator[Listing]:
     if isinstance(data, list) and data and all(isinstance(item, dict) for item in data):
         for entry in table_entries(object_rows(data), column, left_out) or ():
             yield entry._replace(place=entry.place.replace("line", "item"))
@@ -121,16 +143,16 @@ def _from_json(data: object, column: str | None, left_out: list[str]) -> Iterato
     if not isinstance(data, dict):
         raise InputError('a JSON board must be an object, such as {"own": ["whale", "ship"]}')
     if data and all(isinstance(role, str) and role_named(role) for role in data.values()):
-        yield from (Entry("", role, card) for card, role in data.items())
+        yield from (Listing("", role, card) for card, role in data.items())
         return
     for name, value in data.items():
         cards = [value] if isinstance(value, str) else [] if value is None else value
         if not isinstance(cards, list) or not all(isinstance(card, str) for card in cards):
             raise InputError(f"{name!r} must be a list of words")
-        yield Entry("", name, ",".join(cards))
+        yield Listing("", name, ",".join(cards))
 
 
-def _from_headings(rows: list[Row], left_out: list[str]) -> Iterator[Entry]:
+def _from_headings(rows: list[Row], left_out: list[str]) -> Iterator[Listing]:
     """`own: whale, ship`. The cards may go on below, and the next heading on the same line."""
     lines = [(f"line {row.line}", ",".join(row.filled)) for row in rows]
     lines = [(place, part) for place, line in lines for part in _before_each_heading(line)]
@@ -148,8 +170,8 @@ def _from_headings(rows: list[Row], left_out: list[str]) -> Iterator[Entry]:
         else:
             cards = line
         if role_named(heading):
-            _refuse_a_hidden_heading(place, cards, set(kinds), starts_line=not colon)
-        yield Entry(place, heading, _FULL_STOP.sub("", cards))
+            refuse_a_hidden_heading(place, cards, set(kinds), starts_line=not colon)
+        yield Listing(place, heading, _FULL_STOP.sub("", cards))
 
 
 def _before_each_heading(line: str) -> Iterator[str]:
@@ -164,32 +186,3 @@ def _before_each_heading(line: str) -> Iterator[str]:
         yield line[start:cut].rstrip(" /-.")
         start = cut
     yield line[start:]
-
-
-def _refuse_a_hidden_heading(
-    place: str, text: str, kinds: set[str | None], *, starts_line: bool
-) -> None:
-    """Without its colon, a heading would pass for a card, and its cards for the last heading's."""
-    cells = [cell.strip() for cell in re.split(r"[,;|\t]", text) if cell.strip()]
-    for number, cell in enumerate(cells):
-        words = [word for word in re.split(r"[\s=()\[\]-]+", cell) if word]
-        leads = starts_line and number == 0
-        for word in dict.fromkeys([cell, *words[:1], *words[-1:]]):
-            role = role_named(word, sure=True) or role_misspelt(word)
-            if role == "assassin":
-                hidden = leads or role not in kinds or f"({word})" in cell
-            elif role:
-                hidden = leads or (role not in kinds and number < len(cells) - 1)
-            else:
-                role = role_named(cell) if leads else None
-                in_use = role == "assassin" or not kinds.isdisjoint(TEAMS)
-                hidden = bool(role) and role not in kinds and in_use
-            if hidden:
-                raise _maybe_a_heading(word, place)
-
-
-def _maybe_a_heading(word: str, place: str) -> InputError:
-    return InputError(
-        f"is {word!r} on {place} a heading? Put it before its cards, with a colon."
-        " If it is a card, give it with a flag such as --own"
-    )

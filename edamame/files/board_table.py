@@ -24,20 +24,20 @@ _ROLE_HEADERS = {"role", "label", "type", "kind", "team", "color", "colour", "ke
 _MOST_ROWS_ABOVE = 10
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     place: str
     role: str  # as the file writes it
     cards: str
 
 
-def table_entries(rows: list[Row], column: str | None, left_out: list[str]) -> list[Entry] | None:
+def table_entries(rows: list[Row], column: str | None, left_out: list[str]) -> list[Listing] | None:
     """None if the rows are no table, as `own: whale, ship` is not."""
     for start, row in enumerate(rows[:_MOST_ROWS_ABOVE]):
         body = rows[start + 1 :]
-        names = set(map(header_name, row.filled))
         if any(role_named(c.partition(":")[0]) and c.partition(":")[2] for c in row.cells):
             return None
-        if names & _ROLE_HEADERS and len(row.filled) > 1 and not any(map(role_named, row.cells)):
+        others = [cell for cell in row.filled if header_name(cell) not in _ROLE_HEADERS]
+        if len(row.filled) > max(1, len(others)) and not any(map(role_named, others)):
             entries = _card_rows(row.cells, body, column, left_out)
         elif _heads_columns(row, body):
             if column:
@@ -78,7 +78,7 @@ def _heads_columns(row: Row, body: list[Row]) -> bool:
     return len(places) > 1 and not roles_below and len(places) * 2 >= len(row.filled) - 2
 
 
-def _role_columns(header: list[str], body: list[Row], left_out: list[str]) -> Iterator[Entry]:
+def _role_columns(header: list[str], body: list[Row], left_out: list[str]) -> Iterator[Listing]:
     """A column for each role."""
     headed = {role_named(name) for name in header}
     complete = headed >= set(ROLES) or headed >= {*TEAMS, *ROLES[2:]}
@@ -87,7 +87,7 @@ def _role_columns(header: list[str], body: list[Row], left_out: list[str]) -> It
         name = Row(0, header).cell(place)
         cells = [(row.line, row.cell(place)) for row in body if row.cell(place)]
         if role_named(name):
-            yield from (Entry(f"line {line}", name, cell) for line, cell in cells)
+            yield from (Listing(f"line {line}", name, cell) for line, cell in cells)
         elif not cells:
             continue
         elif is_numeric(cell for _, cell in cells) or _is_aside(name, place):
@@ -114,7 +114,7 @@ def _is_aside(header: str, place: int) -> bool:
 
 def _card_rows(
     header: list[str], body: list[Row], column: str | None, left_out: list[str]
-) -> Iterator[Entry]:
+) -> Iterator[Listing]:
     """`whale,own` for each card, or `own,whale,ship` for each role."""
     body = [row for row in body if row.cells != header]
     if not body:
@@ -123,7 +123,7 @@ def _card_rows(
     cells = [[row.cell(place) for row in body] for place in range(width)]
     names = [header_name(Row(0, header).cell(place)) for place in range(width)]
     if not header and not column and _ends_with_its_role(body):
-        yield from (Entry(f"line {r.line}", r.filled[-1], ",".join(r.filled[:-1])) for r in body)
+        yield from (Listing(f"line {r.line}", r.filled[-1], ",".join(r.filled[:-1])) for r in body)
         return
     role = _role_column(cells, names, header)
     others = [p for p in range(width) if p != role and any(cells[p])]
@@ -151,7 +151,7 @@ def _card_rows(
             raise InputError(f"line {row.line}: {row.cell(place)!r:.40} stands under no header")
     left_out += [column_title(place, header) for place in others if place not in chosen]
     for row in body:
-        yield Entry(f"line {row.line}", row.cell(role), ",".join(map(row.cell, chosen)))
+        yield Listing(f"line {row.line}", row.cell(role), ",".join(map(row.cell, chosen)))
 
 
 def _ends_with_its_role(body: list[Row]) -> bool:

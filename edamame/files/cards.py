@@ -7,12 +7,12 @@ import re
 import unicodedata
 
 from fallback.errors import InputError, found_in
+from fallback.text import without_marker
 
 MAX_CARD_LENGTH = 40
 MAX_CARD_WORDS = 5
 
 _AS_CSV = str.maketrans({";": ",", "\t": ",", "|": ",", "\u201c": '"', "\u201d": '"'})
-_LIST_MARKER = re.compile(r"^(?:[-*\u2022\u2013]|\d+[.)]) ")
 _PUNCTUATION = " -'.&!?/:+()%$@€£°™¿¡·\u30fb\u2010\u2011\u2013\u2014\u2018\u2019\u2026"
 
 
@@ -49,7 +49,7 @@ def typed_cells(line: str) -> list[str]:
 def as_card(cell: str) -> str:
     """The cell as a board shows it; empty for an empty cell."""
     shown = cell if cell.isascii() else "".join(c for c in cell if unicodedata.category(c) != "Cf")
-    card = _LIST_MARKER.sub("", " ".join(shown.replace("_", " ").split()))
+    card = without_marker(" ".join(shown.replace("_", " ").split()))
     if len(card) > 1 and card[0] in "'\u2018\u201c" and card[-1] in "'\u2019\u201d":
         card = card[1:-1].strip()
     card = unicodedata.normalize("NFC", card.upper())

@@ -1,4 +1,4 @@
-"""Tell a word list's table from a typed list, and its cards from its titles and headers."""
+"""Tell a word list's table from a typed list, and find a table's header."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from fallback.errors import InputError, found_in
 
 from .cards import typed_cells
+from .headings import BOARD_CARDS, MOST_TITLES, stands_out
 from .table import (
     CARD_HEADERS,
     NOTE_HEADERS,
@@ -20,16 +21,17 @@ from .table import (
     some,
 )
 
-BOARD_CARDS = 25
-
-_MOST_TITLES = 5
 _MOST_COLUMNS = 100
 _LANGUAGES = {"english", "german", "french", "spanish", "italian", "dutch", "en", "de", "fr", "es"}
 _HEADERS = CARD_HEADERS | WEAK_CARD_HEADERS | NOTE_HEADERS | _LANGUAGES
-_TITLE = re.compile(r"\b(codenames?|words|word ?list|cards)\b|:$", re.IGNORECASE)
 _DEFINITION = re.compile(r"([^,;\t|]{0,50}?[^\W\d][^,;\t|]{0,50}?)(?: [-=\u2013\u2014] |: )(.*)")
 _HEADING = re.compile(r"\[([\w ]+)\]$|([^:,;]+):(?:$|\s(?=.*[,;]))")
 _TOTAL = re.compile(r"(?:grand )?(?:total|count)\W*\d[\d.,\s]*(?:words|cards|rows)?\W*", re.I)
+# In an outline, an item with an indented list below it is a heading.
+_OUTER_ITEM = re.compile(
+    r"^( *)(?:[-*+\u2022]|\w+[.)]) ([^:,;\n]+)$(?=\n+\1(?: {2,}|\t)\s*(?:[-*+\u2022]|\w+[.)])\s)",
+    re.MULTILINE,
+)
 _UNDERLINE = re.compile(r"={3,}|-{4,}")
 
 
@@ -41,8 +43,7 @@ class Layout(NamedTuple):
     unit: str = "line"
 
 
-def lay_out(text: str, *, every_cell: bool = False) -> Layout:
-    """With `every_cell`, the first word of a plain list is a card whatever it looks like."""
+def lay_out(text: str) -> Layout:
     if glossary := _glossary(text):
         return glossary
     try:
@@ -52,7 +53,7 @@ def lay_out(text: str, *, every_cell: bool = False) -> Layout:
         if any(line.count('"') % 2 for line in text.split("\n")):
             raise
         rows = []
-    return _table(rows) or _typed_list(text, every_cell)
+    return _table(rows) or _typed_list(text)
 
 
 def _glossary(text: str) -> Layout | None:
@@ -61,7 +62,7 @@ def _glossary(text: str) -> Layout | None:
     if sum(bool(_DEFINITION.match(line)) for _, line in lines[:10]) < 5:
         return None
     defined = {n: found for n, line in lines if (found := _DEFINITION.match(line[:120]))}
-    if len(defined) < max(BOARD_CARDS, len(lines) * 0.9):
+    if len(defined) < max(BOARD_CARDS, len(lines) * 0.7):
         return None
     rows = [Row(n, list(defined[n].groups()) if n in defined else [line]) for n, line in lines]
     return Layout(rows, 2, ["word", "meaning"], [])
@@ -73,9 +74,9 @@ def _table(rows: list[Row]) -> Layout | None:
     left_out = []
     # A title fills one cell. Where most rows do, it is told by the header below it.
     wide = sum(len(row.filled) > 1 for row in rows) > len(rows) * 0.8
-    start = next((n for n, row in enumerate(rows[:_MOST_TITLES]) if _names_cards(row)), None)
+    start = next((n for n, row in enumerate(rows[:MOST_TITLES]) if _names_cards(row)), None)
     if start is None or len(rows[start].cells) < 2:
-        start = next((n for n, r in enumerate(rows[:_MOST_TITLES]) if len(r.filled) > 1), 0) * wide
+        start = next((n for n, r in enumerate(rows[:MOST_TITLES]) if len(r.filled) > 1), 0) * wide
         if start and _is_header(rows[start - 1], rows[start:]) and rows[start - 1].cell(0) == "":
             start -= 1  # pandas leaves the header of its index empty
     titles, (first, *body) = rows[:start], rows[start:]
@@ -111,7 +112,12 @@ def _names_cards(row: Row) -> bool:
 def _is_header(first: Row, body: list[Row]) -> bool:
     for place, name in enumerate(first.cells):
         below = [row.cell(place) for row in body[:200]]
-        if is_numeric(below) and all(below) and not any(map(str.isdigit, name)):
+        if (
+            is_numeric(below)
+            and all(below)
+            and name not in below
+            and not any(map(str.isdigit, name))
+        ):
             return True
         if any(below) and is_numeric([name]) and not is_numeric(below) and name == "0":
             return True
@@ -125,22 +131,13 @@ def _is_header(first: Row, body: list[Row]) -> bool:
         ):
             return True
     cards = [cell for row in body[:200] for cell in row.filled]
-    return _names_cards(first) or all(_stands_out(cell, cards) for cell in first.filled)
+    return _names_cards(first) or all(stands_out(cell, cards) for cell in first.filled)
 
 
-def _stands_out(cell: str, cards: list[str]) -> bool:
-    """Is it alone in its use of capitals?"""
-    cased = [card for card in cards if card.lower() != card.upper()]
-    return len(cased) > 3 and any(
-        not style(cell) and cell.lower() != cell.upper() and all(map(style, cased))
-        for style in (str.islower, str.isupper)
-    )
-
-
-def _typed_list(text: str, every_cell: bool) -> Layout:
+def _typed_list(text: str) -> Layout:
     rows: list[Row] = []
     headings = []
-    for number, line in _lines(text):
+    for number, line in _lines(_OUTER_ITEM.sub(r"\2:", text)):
         if _UNDERLINE.fullmatch(line) and rows and len(rows[-1].cells) == 1:
             headings += rows.pop().cells
             continue
@@ -152,48 +149,9 @@ def _typed_list(text: str, every_cell: bool) -> Layout:
         if cells:
             rows.append(Row(number, cells))
     left_out = [f"the heading {some(map(repr, headings))}"] if headings else []
-    if rows and not every_cell:
-        if _TOTAL.fullmatch(" ".join(rows[-1].cells)[:80]):
-            left_out.append(f"the total on line {rows.pop().line}")
-        if titles := [repr(row.cells[0]) for row in rows[: _count_titles(rows)]]:
-            left_out.append(f"the header {some(titles)}")
-            rows = rows[len(titles) :]
-    numbered = [row for row in rows if len(row.cells) > 1 and row.cells[0].rstrip(".)").isdigit()]
-    if len(numbered) > max(2, len(rows) * 0.6):
-        lines_numbered = {row.line for row in numbered}
-        rows = [Row(row.line, row.cells[row.line in lines_numbered :]) for row in rows]
-        left_out.append("the row numbers")
+    if rows and _TOTAL.fullmatch(" ".join(rows[-1].cells)[:80]):
+        left_out.append(f"the total on line {rows.pop().line}")
     return Layout(rows, 0, [], left_out)
-
-
-def _count_titles(rows: list[Row]) -> int:
-    """How many lines at the top are no cards."""
-    top = next((n for n, row in enumerate(rows) if len(row.cells) > 1), len(rows))
-    for place in reversed(range(min(top, _MOST_TITLES, len(rows) - 1))):
-        cell, below = rows[place].cells[0], rows[place + 1 :]
-        name = header_name(cell)
-        cards = [card for row in below for card in row.cells]
-        # A blank line sets a title off, unless such lines also part the cards.
-        set_off = below[0].line > rows[place].line + 1 and (
-            below[-1].line - below[0].line == len(below) - 1
-        )
-        if name in CARD_HEADERS and (place == 0 or rows[place].line > rows[place - 1].line + 1):
-            return place + 1
-        if place == 0 and cell == "0" and not is_numeric(cards):
-            return 1
-        doubtful = name in WEAK_CARD_HEADERS or name == "x" or _stands_out(cell, cards)
-        if place == 0 and _TITLE.search(cell) and len(cards) != BOARD_CARDS - 1:
-            return 1
-        # Such a line could be a card, and is one if the list needs it to fill a board.
-        if len(cards) >= BOARD_CARDS and (set_off or (place == 0 and doubtful)):
-            return place + 1
-        if place == 0 and len(cards) > 2 and not cell[0].isdigit() and _all_numbered(below):
-            return 1
-    return 0
-
-
-def _all_numbered(rows: list[Row]) -> bool:
-    return all(row.cells[0][0].isdigit() for row in rows)
 
 
 def _lines(text: str) -> list[tuple[int, str]]:

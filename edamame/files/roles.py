@@ -17,10 +17,10 @@ _SURE_NAMES = {
 }
 # These are also ordinary cards, or parts of them.
 _OTHER_NAMES = {
-    "own": "our us my mine friendly green",
-    "opponent": "their them",
+    "own": "our us we my mine friendly ally allies green",
+    "opponent": "their them they rival opposition",
     "neutral": "innocent white beige tan yellow grey gray",
-    "assassin": "black",
+    "assassin": "black avoid",
     "red": "red",
     "blue": "blue",
 }
@@ -28,7 +28,7 @@ _SURE, _OTHER = (
     {name: role for role, names in table.items() for name in names.split()}
     for table in (_SURE_NAMES, _OTHER_NAMES)
 )
-_FILLER = {"the", "team", "s", "card", "cards", "word", "words", "agent", "agents"}
+_FILLER = {"the", "team", "s", "card", "cards", "word", "words", "agent", "agents", "to"}
 
 
 def role_named(text: str, *, sure: bool = False) -> str | None:
@@ -36,10 +36,13 @@ def role_named(text: str, *, sure: bool = False) -> str | None:
 
     With `sure`, not for a name that could as well be a card, such as MINE or RED.
     """
-    name = " ".join(word for word in header_name(text).split() if word not in _FILLER)
-    name = name.replace("innocent bystander", "bystander")
+    name = header_name(text).replace("other team", "opponent")
+    if name.removeprefix("the ") in ("team", "agents") and not sure:
+        return "own"
     known = _SURE if sure else _SURE | _OTHER
-    return known.get(name) or known.get(name.removesuffix("s"))
+    words = (word for word in name.split() if word not in _FILLER)
+    roles = {known.get(word) or known.get(word.removesuffix("s")) for word in words}
+    return roles.pop() if len(roles) == 1 else None
 
 
 def role_misspelt(text: str) -> str | None:

@@ -12,7 +12,8 @@ from fallback.errors import InputError, found_in
 from fallback.text import count_of
 
 from .cards import as_card
-from .layout import BOARD_CARDS, Layout, lay_out
+from .headings import BOARD_CARDS, card_rows, table_rows
+from .layout import Layout, lay_out
 from .table import (
     CARD_HEADERS,
     NOTE_HEADERS,
@@ -33,7 +34,6 @@ MAX_WORD_FILE_BYTES = 5_000_000
 EVERY_COLUMN = "all"
 
 _GRID_WIDTH = 5
-_ROW_NUMBER = re.compile(r"^[(\[]?\d+(?:\s*[.):\]]\s*|\s+-\s+|-|\s+)(?=\S)")
 _TRAILING_COUNT = re.compile(r"\s\(?\d+(?:\.\d+)?\)?$")
 
 
@@ -73,7 +73,7 @@ def parse_word_list(text: str, column: str | None = None) -> WordReading:
     every = (column or "").strip().lower() == EVERY_COLUMN
     text = without_markup(text)
     data = load_json(text)
-    layout = lay_out(text, every_cell=every) if data is None else _json_layout(data)
+    layout = lay_out(text) if data is None else _json_layout(data)
     width, header = layout.width, layout.header
     cells = [[row.cell(place) for row in layout.rows] for place in range(width)]
     filled = [place for place in range(width) if any(cells[place])]
@@ -96,12 +96,11 @@ def parse_word_list(text: str, column: str | None = None) -> WordReading:
     left_out = [*layout.left_out]
     if others := [column_title(place, header) for place in filled if place not in chosen]:
         left_out.append(some(others, 6))
-    found = [
-        (row.line, cell)
-        for row in layout.rows
-        for cell in (map(row.cell, chosen) if width else row.cells)
-        if cell
-    ]
+    rows = table_rows(layout.rows, left_out) if len(filled) > 1 else layout.rows
+    picked = (Row(row.line, list(map(row.cell, chosen))) if width else row for row in rows)
+    rows = [Row(row.line, row.filled) for row in picked if row.filled]
+    rows = card_rows(rows, left_out, guess=not (width or every))
+    found = [(row.line, cell) for row in rows for cell in row.cells]
     try:
         if not column:
             _refuse_a_shifted_row(layout, cells, chosen)
@@ -150,11 +149,10 @@ def _are_row_numbers(words: tuple[str, ...]) -> bool:
 
 
 def _cards(found: list[tuple[int, str]], unit: str, left_out: list[str]) -> tuple[str, ...]:
-    # One card can be 7 UP or AREA 51. When most are like that, the numbers are no part of them.
-    for pattern, what in ((_ROW_NUMBER, "before"), (_TRAILING_COUNT, "after")):
-        if sum(bool(pattern.search(cell)) for _, cell in found) > max(2, len(found) * 0.6):
-            found = [(line, pattern.sub("", cell)) for line, cell in found]
-            left_out.append(f"the numbers {what} the words")
+    # One card can be AREA 51. When most are like that, the numbers are no part of them.
+    if sum(bool(_TRAILING_COUNT.search(cell)) for _, cell in found) > max(2, len(found) * 0.6):
+        found = [(line, _TRAILING_COUNT.sub("", cell)) for line, cell in found]
+        left_out.append("the numbers after the words")
     counts: Counter[str] = Counter()
     for line, cell in found:
         with found_in(f"{unit} {line}"):

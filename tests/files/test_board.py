@@ -34,6 +34,13 @@ def read(tmp_path):
         ("own:,owl,ice cream\nopponent:,drum,\nassassin:,wolf,", ""),
         ('own: "owl", "ice cream"; owl\nopponent: drum\nassassin: wolf', "1 repeat (OWL)"),
         (json.dumps(BOARD, indent=2), ""),
+        (
+            '{"team": ["owl", "ice cream"], "other_team": "drum", "innocent": [], "avoid": "wolf"}',
+            "",
+        ),
+        ("team,opponent,neutral,assassin\nowl,drum,-,wolf\nice cream,n/a,,", "'n/a'"),
+        ("own:\n#1 owl\n#2 ice cream\nopponent:\n*\tdrum\nassassin:\n1.) wolf", ""),
+        ("own:\n\nowl\n\nice cream\n\nopponent:\n\ndrum\n\nassassin:\n\nwolf", ""),
         ("own: owl, ice cream\n# note\n## Opponent\n- drum\n# Assassin\nwolf", ""),
         ("#,own,opponent,assassin\n#N/A,owl,drum,wolf\n#2,ice cream,,", "column 1"),
         (f"```json\n// saved\n{json.dumps(BOARD)}\n```", ""),
@@ -99,6 +106,17 @@ def test_a_single_row_that_starts_with_mine(read):
     assert (cards["own"], cards["assassin"]) == (["MINE"], ["WOLF"])
 
 
+@pytest.mark.parametrize("text", ["none", "None.", "(none)", "N/A", "-", "?", "not known yet"])
+def test_a_word_for_no_card_is_no_assassin(read, text):
+    assert read(f"own: owl\nassassin: {text}").cards["assassin"] == []
+    assert read(json.dumps({"own": "owl", "assassin": [text]})).cards["assassin"] == []
+
+
+@pytest.mark.parametrize("text", ["a, b, c", "a\nb\nc", "\n- a\n- b\n- c", "\n\na, b, c"])
+def test_duets_three_assassins(read, text):
+    assert read(f"own: owl\nassassin: {text}").cards["assassin"] == ["A", "B", "C"]
+
+
 def test_the_column_can_be_chosen(read):
     text = rows("x{c},{c},{r}", "German,English,role\n")
     with pytest.raises(InputError, match="which column holds the cards"):
@@ -116,6 +134,17 @@ def test_the_column_can_be_chosen(read):
         *(
             (f"own: owl\n{line}", "line 2 a heading")
             for line in ("assassin\nwolf", "assassin wolf", "assassin, wolf", "Assasin;wolf")
+        ),
+        *(
+            (text, "on line . a card")
+            for text in (
+                "own: owl\nassassin: wolf\n\nGood luck everyone",
+                "own: owl\nassassin: wolf\nThanks, Anna",
+                "own: owl\nassassin:\nwolf\nenjoy",
+                "assassin: wolf\nown: owl, ship\ngood luck",
+                "own: owl\n\nnext\nassassin: wolf",
+                "own,assassin\nowl,wolf\nship,\n\nEnjoy",
+            )
         ),
         ("own: owl\nblack, wolf", "line 2 a heading"),
         ("own: owl\nthe assassin is wolf", "line 2 a heading"),

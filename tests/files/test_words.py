@@ -122,6 +122,57 @@ def test_only_the_cards_are_read(text, left_out):
     assert left_out in reading.summary
 
 
+MARKERS = [
+    *(
+        "{n}. ",
+        "{n}.) ",
+        "#{n} ",
+        "({n}) ",
+        "{n} ",
+        "{n}\t",
+        "1.{n} ",
+        "No. {n} ",
+        "{a}) ",
+        "{a}. ",
+    ),
+    *("- ", "-", "*\t", "o\t", "\u2022 ", "-> ", "[ ] ", "- [x] ", ""),
+]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{0}\n{1}",
+        "Plants\n{0}\n\nTools\n{1}\n\nHave fun!",
+        "Camp\n\nPlants (13)\n\n{0}\n\nTools (13)\n\n{1}\n\nGood luck, all!\nAnna",
+        "**Plants**\n{0}\n\n**Tools**\n{1}",
+        "I. Plants\n{0}\n\nII. Tools\n{1}",
+        "{0}\n{1}\n\nsee you there",
+    ],
+)
+def test_markers_headings_and_closing_lines_are_no_cards(form):
+    words = [*WORDS[:20], "7 up", "ice cream", *WORDS[22:]]
+    for marker in MARKERS:
+        items = [marker.format(n=n, a=chr(96 + n)) + word for n, word in enumerate(words, 1)]
+        text = form.format("\n".join(items[:13]), "\n".join(items[13:]))
+        assert parse_word_list(text).words == tuple(map(str.upper, words)), marker
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- plants\n" + lines("  - {w}").replace("  - napkin", "- tools\n  - napkin"),
+        lines("{w},{kind}", "word,kind\nPlants,\n").replace("napkin,", ",\nTools,\nnapkin,"),
+        lines("{n}. {w}").replace("5. easel", "#5. tent\n5. easel"),
+        " ".join(f"{n} {word}," for n, word in enumerate(WORDS, 1)),
+        "\n\n".join(WORDS),
+    ],
+    ids=["outline", "table in parts", "comment", "one line", "double-spaced"],
+)
+def test_other_shapes_of_list(text):
+    assert parse_word_list(text).words == POOL
+
+
 @pytest.mark.parametrize("card", ["CARD", "Paris", "7 UP", "1984", "PARAL·LEL", "BAT (ANIMAL)"])
 def test_odd_cards_stay(card):
     assert parse_word_list("\n".join([card, *WORDS[:24]])).words[0] == card.upper()
