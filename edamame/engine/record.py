@@ -15,7 +15,8 @@ from ..trace import Attempt, Trace, stored_fields
 from .players import job_of, side_of
 
 FORMAT = "edamame-game"
-VERSION = 2  # version 1 lacks `none_of_ours` and `forfeit_rule`
+# Version 2 added `none_of_ours` and `forfeit_rule`; 3, the source "entrant" and `linked` in traces.
+VERSION = 3
 
 ForfeitRule = Literal["first", "repeated"]
 FoulKind = Literal[

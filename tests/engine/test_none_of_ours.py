@@ -7,6 +7,7 @@ import pytest
 
 from edamame.engine.match import Match
 from edamame.engine.players import Edamame, seat_people
+from edamame.engine.record import VERSION
 from edamame.engine.record_file import parse_record
 from edamame.engine.wording import clue_text
 from edamame.game.classic import ClassicGame
@@ -66,7 +67,7 @@ def test_the_warning_is_remembered_on_later_turns():
 def test_a_record_keeps_the_meaning(none_of_ours):
     record = answered(GAMES["duet"], none_of_ours=none_of_ours)
     stored = json.loads(json.dumps(record.to_json()))
-    assert stored["version"] == 2 and parse_record(stored) == record
+    assert stored["version"] == VERSION and parse_record(stored) == record
     assert parse_record(stored).game.turns[0].none_of_ours is none_of_ours
 
 

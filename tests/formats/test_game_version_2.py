@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from edamame.engine.record import VERSION
 from edamame.engine.record_file import load_record
 
 PATH = Path(__file__).with_name("v2") / "none_of_ours.json"
@@ -11,4 +12,5 @@ PATH = Path(__file__).with_name("v2") / "none_of_ours.json"
 def test_a_game():
     record = load_record(PATH)
     assert record.game.turns[0].none_of_ours and record.forfeit_rule == "repeated"
-    assert json.loads(json.dumps(record.to_json())) == json.loads(PATH.read_text("utf-8"))
+    upgraded = {**json.loads(PATH.read_text("utf-8")), "version": VERSION}
+    assert json.loads(json.dumps(record.to_json())) == upgraded

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from edamame.engine.record import VERSION
 from edamame.engine.record_file import load_record
 from edamame.settings import load_settings
 from fallback import listen, load_lexicon
@@ -21,7 +22,7 @@ def stored(name):
 
 @pytest.mark.parametrize("name", ["classic.json", "duet.json", "zero_clue.json"])
 def test_a_game(name):
-    upgraded = {**stored(name), "version": 2, "forfeit_rule": "first"}
+    upgraded = {**stored(name), "version": VERSION, "forfeit_rule": "first"}
     assert json.loads(json.dumps(load_record(FOLDER / name).to_json())) == upgraded
 
 
