@@ -9,14 +9,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..text import fold
-from .wordforms import Entry, Kind, WordForms, load_wordforms
+from .wordforms import Kind, Lineage, WordForms, load_wordforms
 
 RULES = ("strict", "table")
 
 _LONGEST_WORD = 45
 _SPELLING = re.compile(r"[a-z]+(?:['-][a-z]+)*")
 _PIECES = re.compile(r"[^\W_]+")
-_UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|[^aeiouy]{7}|(.)\1\1|q[^uaiow]|[jqx][jqxz]")
+_UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|[^aeiouy]{7}|(.)\1\1|[jqxz]{3}")
 # Not parts of a name in their own right: THE HULK does not ban "them".
 _LINKING_WORDS = frozenset(("a", "an", "and", "of", "s", "the"))
 
@@ -102,7 +102,7 @@ def _as_a_word(clue: _Term, forms: WordForms) -> ClueCheck:
     """The verdict under table rules on an empty board."""
     word, kind = clue.name, forms.entry(clue.letters).kind
     if word != clue.letters:
-        if kind is Kind.UNLISTED and "-" in word and all(map(forms.is_word, word.split("-"))):
+        if kind is Kind.UNLISTED and "-" in word and all(map(forms.is_everyday, word.split("-"))):
             return _foul(f"'{word}' is separate words joined by a hyphen.")
         return ClueCheck(True, False, f"'{word}' may not count as one word.")
     if kind.is_english:
@@ -111,6 +111,8 @@ def _as_a_word(clue: _Term, forms: WordForms) -> ClueCheck:
         return ClueCheck(True, False, f"'{word}' may count as an abbreviation, not a word.")
     if kind is Kind.FOREIGN:
         return _foul(f"'{word}' is not an English word.")
+    if kind is Kind.NAME_OR_FOREIGN:
+        return ClueCheck(True, False, f"'{word}' may be a name, or a word of another language.")
     if _UNSPEAKABLE.search(word):
         return _foul(f"'{word}' is not a word.")
     if kind is Kind.UNCHECKED:
@@ -171,7 +173,7 @@ def _term(name: str, forms: WordForms) -> _Term:
     all_pieces = _PIECES.findall(fold(name))
     letters = "".join(all_pieces)
     pieces = tuple(piece for piece in all_pieces if piece not in _LINKING_WORDS)
-    entries: list[Entry] = [forms.entry(word) for word in {letters, *pieces}]
+    entries: list[Lineage] = [forms.entry(word) for word in {letters, *pieces}]
     roots = frozenset(root for entry in entries for root in entry.roots)
     possible_roots = roots.union(*(entry.doubtful_roots for entry in entries))
     return _Term(name, letters, pieces, roots, possible_roots)

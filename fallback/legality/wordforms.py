@@ -21,7 +21,7 @@ from typing import NamedTuple
 from . import affixes
 
 FORMAT = "edamame-wordforms"
-VERSION = 1
+VERSION = 2
 TABLE_PATH = Path(__file__).parents[1] / "data" / "wordforms.tsv.gz"
 
 
@@ -30,6 +30,7 @@ class Kind(Enum):
     WORD = "w"  # any other English word, or a name
     ABBREVIATION = "a"
     FOREIGN = "f"
+    NAME_OR_FOREIGN = "n"  # common abroad, where it may be a name
     UNLISTED = "?"
     UNCHECKED = "!"  # there is no table to ask
 
@@ -38,7 +39,7 @@ class Kind(Enum):
         return self in (Kind.EVERYDAY, Kind.WORD)
 
 
-class Entry(NamedTuple):
+class Lineage(NamedTuple):
     """Two words are forms of each other, or share a compound part, when their roots meet."""
 
     kind: Kind
@@ -70,28 +71,30 @@ class WordForms:
     def is_word(self, word: str) -> bool:
         return self._listed_kind(word).is_english
 
+    def is_everyday(self, word: str) -> bool:
+        return self._listed_kind(word) is Kind.EVERYDAY
+
     def everyday_words(self) -> Iterator[str]:
         return (match[1].decode() for match in re.finditer(rb"(?m)^([a-z]+)\te", self._lines))
 
     def compound_parts(self, word: str) -> list[tuple[str, str]]:
         """Each way to read `word` as two everyday words."""
-        pairs = affixes.splits(word)
-        return [pair for pair in pairs if all(self._listed_kind(p) is Kind.EVERYDAY for p in pair)]
+        return [pair for pair in affixes.splits(word) if all(map(self.is_everyday, pair))]
 
     def _listed_kind(self, word: str) -> Kind:
         fields = self._find(word)
         return Kind(fields[1]) if fields else Kind.UNLISTED
 
-    def _entry(self, word: str) -> Entry:
+    def _entry(self, word: str) -> Lineage:
         if not self._lines:
             return _by_rules_alone(word)
         fields = self._find(word)
         if fields is None:
             return self._unlisted(word)
         _, kind, roots, doubtful = fields
-        return Entry(Kind(kind), frozenset((word, *roots.split())), frozenset(doubtful.split()))
+        return Lineage(Kind(kind), frozenset((word, *roots.split())), frozenset(doubtful.split()))
 
-    def _unlisted(self, word: str) -> Entry:
+    def _unlisted(self, word: str) -> Lineage:
         roots = {word}
         doubtful: set[str] = set()
         for base, ending in (*affixes.inflections(word), *affixes.derivations(word)):
@@ -102,7 +105,7 @@ class WordForms:
         for part in (*parts, *(base for base, _ in affixes.unprefixed(word))):
             if self.is_word(part):
                 doubtful.update(self.entry(part).roots)
-        return Entry(Kind.UNLISTED, frozenset(roots), frozenset(doubtful))
+        return Lineage(Kind.UNLISTED, frozenset(roots), frozenset(doubtful))
 
     def _find(self, word: str) -> list[str] | None:
         lines, key = self._lines, word.encode("ascii", "replace") + b"\t"
@@ -117,14 +120,14 @@ class WordForms:
         return None
 
 
-def _by_rules_alone(word: str) -> Entry:
+def _by_rules_alone(word: str) -> Lineage:
     """With no list of words, anything that looks related counts as a doubt."""
     doubtful = {base for base, _ in (*affixes.inflections(word), *affixes.derivations(word))}
     doubtful |= {word[:4], word[-4:], *affixes.respellings(word)}
     # Irregular forms mostly change a vowel: ran and run, mice and mouse, French and France.
     consonants = re.sub("[aeiouy]", "", re.sub("ce$", "se", word).removesuffix("en"))
     outlines = {f"{word[0]}-{consonants[:3]}"} if word else set()
-    return Entry(Kind.UNCHECKED, frozenset((word,)), frozenset(doubtful | outlines))
+    return Lineage(Kind.UNCHECKED, frozenset((word,)), frozenset(doubtful | outlines))
 
 
 _loading = threading.Lock()

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from edamame.engine.judge import Judge
 from fallback.legality import RULES, check_clue, wordforms
 
 FOULS = {
@@ -67,9 +68,24 @@ def test_a_doubt_is_refused_by_strict_rules_and_allowed_at_the_table(clue):
     assert verdict(clue, ["GROUND"], "table") == (True, False)
 
 
+@pytest.mark.parametrize(
+    "name", ["Sarkozy", "Erdoğan", "BERLUSCONI", "Hollande", "Feyenoord", "Coca-Cola", "Qbert"]
+)
+def test_a_word_that_may_be_a_name_is_a_doubt(name):
+    assert verdict(name, ["WHALE"], "table") == (True, False)
+    assert verdict(name, ["WHALE"], "strict") == (False, False)
+
+
 @pytest.mark.parametrize("rules", RULES)
 def test_words_run_together_are_refused_but_might_be_a_new_name(rules):
     assert verdict("lastdrink", ["WHALE"], rules) == (False, False)
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_the_judge_doubts_a_foreign_name_and_refuses_a_foreign_word(rules):
+    foul, doubt = Judge(rules=rules).review_clue("Sarkozy", ["PARIS"])
+    assert foul is None and "may be a name" in doubt
+    assert Judge(rules=rules).review_clue("fromage", ["PARIS"])[0].kind == "illegal clue"
 
 
 def test_a_sure_foul_outranks_a_doubt_on_an_earlier_card():
@@ -108,8 +124,8 @@ def test_any_text_gets_a_verdict_and_strict_is_never_the_looser(clue, board):
         (None, "No such file"),
         (b"", "not a table"),
         (b"plain text", "Not a gzipped file"),
-        (gzip.compress(b"edamame-wordforms 1\nsea\te\t\t\n")[:-9], "damaged"),
-        (gzip.compress(b"edamame-wordforms 2\nsea\te\t\t\n"), "version 2"),
+        (gzip.compress(b"edamame-wordforms 2\nsea\te\t\t\n")[:-9], "damaged"),
+        (gzip.compress(b"edamame-wordforms 3\nsea\te\t\t\n"), "version 3"),
     ],
     ids=["missing", "empty", "not-gzip", "cut-short", "newer"],
 )

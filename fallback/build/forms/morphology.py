@@ -14,7 +14,7 @@ from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
-from ... import affixes
+from ...legality import affixes
 from .sources import Sense
 from .speech import Speech
 from .vocabulary import Sources, frequency

@@ -1,4 +1,4 @@
-"""Read what WordNet and SCOWL say about spelling and word formation."""
+"""Read what WordNet and the spelling lists say about spelling and word formation."""
 
 from __future__ import annotations
 
@@ -8,6 +8,10 @@ from pathlib import Path
 
 from ...text import fold
 from ..wordnet import BROADER, WordNet
+
+_FOREIGN_LISTS = dict.fromkeys(
+    ("spanish", "french", "ngerman", "italian", "portuguese", "dutch", "polish"), "utf-8"
+) | {"swedish": "latin-1"}
 
 
 @dataclass
@@ -47,6 +51,19 @@ def read_scowl(folder: Path, category: str) -> dict[str, int]:
     if not sizes:
         raise FileNotFoundError(f"no SCOWL lists in {folder}; install the package 'scowl'")
     return sizes
+
+
+def read_foreign(folder: Path) -> tuple[set[str], set[str]]:
+    """The folded words, and the folded names, in other languages' spelling lists."""
+    words: set[str] = set()
+    names: set[str] = set()
+    for language, encoding in _FOREIGN_LISTS.items():
+        if not (folder / language).is_file():
+            raise FileNotFoundError(f"no {folder / language}; install the package 'w{language}'")
+        for word in (folder / language).read_text(encoding).split():
+            # German gives every noun a capital, so there a capital marks no name.
+            (words if word.islower() or language == "ngerman" else names).add(fold(word))
+    return words, names
 
 
 def _sense(word: str, key: str, attested: bool, wordnet: WordNet) -> Sense:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_lowercase
@@ -34,6 +34,8 @@ class Sources:
     names: Mapping[str, int]
     abbreviations: Mapping[str, int]
     sounds: Mapping[str, list[list[str]]]
+    foreign_words: Set[str]
+    foreign_names: Set[str]
 
 
 def frequency(word: str, language: str = "en") -> float:
@@ -58,7 +60,9 @@ def classify(sources: Sources) -> dict[str, Kind]:
     for word in _noted_words(kinds):
         claim(word)
     for word in _foreign_words():
-        kinds.setdefault(word, Kind.FOREIGN)
+        kinds.setdefault(
+            word, Kind.NAME_OR_FOREIGN if _may_be_a_name(word, sources) else Kind.FOREIGN
+        )
     for word in (*sources.words, *sources.names, *sources.abbreviations):
         if word not in kinds and frequency(word) >= 1.5:
             claim(word)
@@ -113,8 +117,20 @@ def _foreign_words() -> Iterator[str]:
                 yield fold(word)
 
 
+def _may_be_a_name(word: str, sources: Sources) -> bool:
+    """A spelling list tells SARKOZY from FROMAGE. HOLLANDE is a word too, but one that travels."""
+    if word not in sources.foreign_words or word in sources.foreign_names or word in sources.names:
+        return True
+    abroad = _frequencies_abroad(word)
+    return abroad[4] > 0 and abroad[0] - abroad[4] < 2
+
+
+def _frequencies_abroad(word: str) -> list[float]:
+    return sorted((frequency(word, language) for language in _LANGUAGES), reverse=True)
+
+
 def _is_mostly_foreign(word: str, margin: float = 1.2) -> bool:
-    abroad = sorted((frequency(word, language) for language in _LANGUAGES), reverse=True)
+    abroad = _frequencies_abroad(word)
     # A famous name is about as frequent in many languages; a word belongs to a few.
     is_name = abroad[4] >= 2.8 and abroad[0] - abroad[4] < 1.5
     return abroad[0] - frequency(fold(word)) >= margin and not is_name
