@@ -60,7 +60,7 @@ class Dialect:
                 continue  # only the plainest request is worth another try
             answer = await send(phrasing)
             if not isinstance(answer, Refusal) or answer.gist != refusal.gist:
-                if incurable:
+                if incurable:  # it can be cured after all, but by which change is not known
                     self._incurable = ""
                 else:
                     helped.update(dict.fromkeys(step, refusal))

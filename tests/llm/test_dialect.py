@@ -24,9 +24,8 @@ def running():
 
 
 @pytest.fixture
-def server(running, monkeypatch):
+def server(running):
     """The primary, "big", says OCEAN; the backup never answers."""
-    monkeypatch.setattr("edamame.llm.conversation._FIRST_PAUSE", 0)
     running.clear()
     running.always("hang", model="small")
     return running
@@ -183,6 +182,12 @@ def test_a_hosted_server_gets_the_older_name_once_it_overruns_the_cap():
     assert "max_tokens" not in first.parameters and first.after_reply(1500, False) is None
     learnt = Phrasing(request, frozenset([first.after_reply(1501, False)]))
     assert learnt.parameters["max_tokens"] == 1500
+
+
+def test_a_hosted_server_that_refuses_the_newer_name_gets_the_older():
+    request = Request("m", "none", "clue", "", {}, {}, 1500, Server("https://example.invalid/v1"))
+    asked = Phrasing(request, frozenset(["max_completion_tokens"])).parameters
+    assert asked["max_tokens"] == 1500 and "max_completion_tokens" not in asked
 
 
 def test_of_two_parameters_named_the_one_that_is_recommended_stays(server):

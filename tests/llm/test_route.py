@@ -19,7 +19,6 @@ def no_outside_route(monkeypatch):
     for name in list(os.environ):
         if name.lower().endswith("_proxy") or name.startswith("SSL_CERT_"):
             monkeypatch.delenv(name)
-    monkeypatch.setattr("edamame.llm.conversation._FIRST_PAUSE", 0)
 
 
 def stand_in(**options):

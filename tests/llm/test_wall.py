@@ -13,7 +13,7 @@ from edamame.testing import StandInServer
 from tests.agents.table import VIEW, guess_view, proposal, settings
 
 POLICIES = ["forecast", "simulate", "panel"]
-ONLY_THE_WALL = {"wall": 0.3, "primary_timeout": 86_400, "backup_timeout": 86_400}
+ONLY_THE_WALL = {"wall": 0.15, "primary_timeout": 86_400, "backup_timeout": 86_400}
 PATIENCE = 20  # far past the wall on any machine, and short of the default wall
 
 
