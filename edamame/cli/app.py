@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 from typing import Annotated, Any, NoReturn
@@ -33,6 +34,8 @@ from .terminal import error_console, plain
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
 class _Command(TyperCommand):
@@ -89,11 +92,11 @@ def main() -> NoReturn:
     except (InputError, IllegalMove) as error:
         _fail(str(error))
     except BrokenPipeError:
-        # The reader, such as `head`, has what it wanted. Spare it a complaint at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()  # the reader, such as `head`, has what it wanted
         sys.exit(1)
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        name = error.filename or (error.errno in _NO_ROOM and _full_output())
+        _fail(f"{name}: {error.strerror}" if name else str(error))
     except (typer.Abort, KeyboardInterrupt):
         _fail("stopped", INTERRUPTED)
     except Exception as error:
@@ -101,6 +104,21 @@ def main() -> NoReturn:
         if not hasattr(error, "format_message"):
             raise
         _fail(error.format_message())
+
+
+def _full_output() -> str:
+    """The name of standard output, if it can take no more. Its errors come with no name."""
+    try:
+        print(flush=True)
+    except OSError:
+        _drop_output()
+        return "standard output"
+    return ""
+
+
+def _drop_output() -> None:
+    """Or Python would try to write it again at exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, code: int = BAD_INPUT) -> NoReturn:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from fallback.errors import InputError
 
-from ..engine.record import FORMAT, Record
+from ..engine.record import Record
 from ..engine.record_file import load_record, save_record, whole_game
 from ..files.atomic import FileKind, check_output
 from ..files.text import read_text
 
-_SAVED_GAME = FileKind("a saved game", FORMAT.encode())
+_SAVED_GAME = FileKind("a saved game", b"")  # no mark is needed, since the file is read whole
 
 
 class SaveFile:

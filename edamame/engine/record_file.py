@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from fallback.errors import InputError, found_in
+from fallback.errors import InputError, found_in, naming_file
 
 from ..files.atomic import write_atomically
 from ..files.text import read_text
@@ -145,7 +145,10 @@ def _start(stored: _Stored) -> Game:
 def _lines(path: Path) -> Iterator[str]:
     """A results file can be huge, so it is streamed. A saved game counts as one line."""
     if path.is_file():
-        with path.open(encoding="utf-8-sig", errors="replace", newline="\n") as file:
+        with (
+            naming_file(path),
+            path.open(encoding="utf-8-sig", errors="replace", newline="\n") as file,
+        ):
             if _object(header := file.readline(_LONGEST_HEADER)) and "edamame-results" in header:
                 yield from chain([header], file)
                 return

@@ -63,7 +63,8 @@ def read_board(path: Path, team: str | None = None, column: str | None = None) -
 
 def cards_of_a_role(text: str) -> list[str]:
     """The cards that a person typed for one role, or none for such text as `none` or `-`."""
-    return [] if len(text) < 60 and _NO_CARD.fullmatch(text.strip()) else split_cards(text)
+    text = _FULL_STOP.sub("", text.strip())
+    return [] if len(text) < 60 and _NO_CARD.fullmatch(text) else split_cards(text)
 
 
 def require_board_size(count: int) -> None:
@@ -171,7 +172,7 @@ def _from_headings(rows: list[Row], left_out: list[str]) -> Iterator[Listing]:
             cards = line
         if role_named(heading):
             refuse_a_hidden_heading(place, cards, set(kinds), starts_line=not colon)
-        yield Listing(place, heading, _FULL_STOP.sub("", cards))
+        yield Listing(place, heading, cards)
 
 
 def _before_each_heading(line: str) -> Iterator[str]:

@@ -86,9 +86,11 @@ def _english(options: argparse.Namespace) -> tuple[Mapping[str, Any], Arrays]:
     else:
         from .english import draft_english
 
+        options.cache.mkdir(parents=True, exist_ok=True)
+        kept = check_output(options.cache / "base.lexicon", LEXICON_FILE)
         draft = draft_english(options.spacy, options.wordnet, options.scowl, options.cache)
         header, base = assemble(draft)
-        write_atomically(options.cache / "base.lexicon", store_bytes(header, base))
+        write_atomically(kept, store_bytes(header, base))
     header, arrays = schooled(header, base, options.scowl)
     return {**header, "weights": load_lexicon().header["weights"]}, arrays
 

@@ -14,6 +14,7 @@ import torch
 from rich.progress import track
 from transformers import AutoModel, AutoTokenizer
 
+from ..errors import naming_file
 from ..lexicon.store import Floats
 
 _SENTENCE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
@@ -133,7 +134,7 @@ def _cached(
         vectors = encode(batch)
         known.update(zip(batch, vectors))
         partial = folder / f"{_digest(repr(batch))}.partial"
-        with partial.open("wb") as file:
+        with naming_file(partial), partial.open("wb") as file:
             np.savez(file, texts=batch, vectors=vectors)
         partial.replace(partial.with_suffix(".npz"))
     return np.stack([known[text] for text in texts])

@@ -46,7 +46,7 @@ def _turns_in(path: Path) -> Iterator[TurnLine]:
                 # The lexicon's own guesses would only confirm its weights.
                 if row.get("player") != "edamame":
                     yield _turn(**{field: row.get(field) for field in TurnLine._fields})
-            except (ValueError, TypeError, AttributeError, RecursionError):
+            except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
                 raise InputError(
                     f"{path}, line {number}: not a JSON object with `words`, a `clue`, and"
                     f" `guesses` from those words; {_OTHER_FORMATS}"

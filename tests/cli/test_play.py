@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from edamame.engine.record_file import load_record
@@ -17,7 +21,9 @@ def test_a_keyless_game_is_played_saved_and_replayed(tmp_path, flags):
         assert f"{turn.clue} {turn.number}" in played and f"{turn.clue} {turn.number}" in replayed
 
 
-def test_the_demo_shows_all_three_verdicts_and_the_backup():
+def test_the_demo_shows_all_three_verdicts_and_the_backup(monkeypatch):
+    for name, seconds in (("PRIMARY_DELAY", 0.05), ("BACKUP_DELAY", 0), ("PRIMARY_TIMEOUT", 1.5)):
+        monkeypatch.setattr(f"edamame.cli.demo._{name}", seconds)
     shown = edamame("play", "--demo").out
     for text in ("STAND-IN", "ACCEPT", "SHORTEN to 1", "REJECT", "(backup,"):
         assert text in shown
@@ -125,3 +131,25 @@ def test_the_guessers_own_policy_is_named_recorded_and_resumed(tmp_path, monkeyp
     edamame("play", "--resume", path)
     seats = load_record(path).seats
     assert seats["Red guesser"].policy == "panel"
+
+
+def test_a_card_is_guessed_with_or_without_its_accent(tmp_path):
+    words, path = tmp_path / "words.txt", tmp_path / "game.json"
+    words.write_text("\n".join([*default_pool()[:24], "CAFÉ"]), "utf-8")
+    edamame("play", "--words", words, "--seat", "guesser", "--save", path, typed="cafe\n")
+    assert "CAFÉ" in load_record(path).game.covered
+
+
+@pytest.mark.parametrize("content", ["my notes", '{"format": "edamame-results", "version": 2}\n'])
+def test_only_a_saved_game_is_replaced_by_one(tmp_path, content):
+    (tmp_path / "mine").write_text(content)
+    assert "not a saved game" in edamame("play", "--save", tmp_path / "mine", code=2).err
+    assert (tmp_path / "mine").read_text() == content
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_that_cannot_be_written_is_named():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "edamame", "--version"]
+        run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert run.stderr.startswith("edamame: standard output: ") and run.stderr.count("\n") == 1

@@ -47,7 +47,10 @@ def play(seat, player, limit=60, rule="first"):
     ],
 )
 def test_a_broken_agent_forfeits(name, job, kind, side):
-    record = play(f"{side} {job}", outsider(name), limit=1 if name == "Hangs" else 60)
+    # Red runs each in a process. Blue needs one only for what would harm this one.
+    alone = side == "Red" or kind in ("timeout", "exit", "print flood")
+    player = outsider(name) if alone else in_process(getattr(agents, name), f"agents.{name}")
+    record = play(f"{side} {job}", player, limit=1 if name == "Hangs" else 60)
     [foul] = record.fouls
     assert (foul.seat, foul.player, foul.kind) == (f"{side} {job}", f"agents.{name}", kind)
     assert foul.seed == 3 and record.result.winner not in (side, None)
