@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fallback.lexicon import Lexicon, barely_known
 from fallback.text import count_of
 
-from ..agents.policies import POLICIES, Policy
+from ..agents.policies import policy_named
 from ..chances import percent
 from ..game.base import Game
 from ..game.duet import AGENTS
@@ -22,7 +22,7 @@ from .sight import PlayedTurn, Sight
 _GAMES = {"duet": "Duet", "single-team": "Classic, one team", "two-team": "Classic, two teams"}
 
 
-class Outcome(NamedTuple):
+class GameEnd(NamedTuple):
     won: bool
     title: str
     detail: str
@@ -64,10 +64,10 @@ def headline(sight: Sight) -> str:
     return f"{name_of(record.to_move[0], sight)} is {'thinking' if cluing else 'guessing'}"
 
 
-def outcome(sight: Sight) -> Outcome:
+def outcome(sight: Sight) -> GameEnd:
     result, game = sight.record.result, sight.record.game
     if not sight.record.over:
-        return Outcome(False, "Unfinished", f"The game stops here, with {game.standing()}.")
+        return GameEnd(False, "Unfinished", f"The game stops here, with {game.standing()}.")
     won = result.winner == side_of(sight.own[0]) if sight.own and result.winner else result.won
     if sight.own:
         verdict = "You won" if won else "You lost"
@@ -80,7 +80,7 @@ def outcome(sight: Sight) -> Outcome:
         details.append(f"Score {result.score}; lower is better.")
     if result.agents_found is not None and not won:
         details.append(f"{result.agents_found} of {AGENTS} agents found.")
-    return Outcome(won, verdict, " ".join(details))
+    return GameEnd(won, verdict, " ".join(details))
 
 
 def _cause(sight: Sight) -> str:
@@ -156,35 +156,50 @@ def partner_offer(pick: Pick) -> str:
 
 
 def notices(moves: Sequence[Move]) -> list[str]:
-    notices, gave_up = [], False
+    """For one turn. A try that gave up is told only if no later try found a clue."""
+    told, gave_up = [], None
     for move in moves:
         if move.doubt:
-            notices.append(f"Allowed, but in doubt: {move.doubt}")
-        if move.trace:
-            notices.append(notice(move.trace))
-            if gave_up and move.kind == "clue" and move.trace.source == "lexicon":
-                notices.append("The lexicon played instead.")
-        gave_up = move.kind == "give up"
-    return list(dict.fromkeys(filter(None, notices)))
+            told.append(f"Allowed, but in doubt: {move.doubt}")
+        if gave_up and move.kind == "pass":
+            told.append(f"No clue was found ({_causes(gave_up)}), so the turn was passed.")
+        elif gave_up and move.trace and move.trace.source == "lexicon":
+            told.append(f"The lexicon played instead ({_causes(gave_up)}).")
+        elif move.trace and move.kind != "give up":
+            told.append(notice(move.trace))
+        gave_up = move.trace if move.kind == "give up" else None
+    return list(dict.fromkeys(filter(None, told)))
 
 
 def notice(trace: Trace) -> str:
     """What went wrong, and what played instead. `Trace.fallback` would give the key away."""
-    causes = [f"{a.model or a.source}: {a.fault}" for a in trace.attempts if a.fault]
-    passed_over = trace.source == "backup" and POLICIES.get(trace.policy, Policy).prefers_primary
+    why = _causes(trace)
+    if trace.source == "none":
+        return f"No clue passed ({why})."
+    if trace.source == "last resort":
+        return "The lexicon is unavailable, so the last resort played. Reinstall Edamame."
+    if trace.fallback or _passed_over(trace):
+        player = "backup model" if _passed_over(trace) else trace.source
+        return f"The {player} {'guessed' if trace.seat == 'guesser' else 'played'} instead ({why})."
+    return f"A request failed on the way ({why})." if any(a.fault for a in trace.attempts) else ""
+
+
+def own_words(fault: str) -> str:
+    """A fault without the server's words after its colon, which may quote a key card."""
+    return fault.partition(": ")[0]
+
+
+def _causes(trace: Trace) -> str:
+    causes = [f"{a.model or a.source}: {own_words(a.fault)}" for a in trace.attempts if a.fault]
     rejected = sum(
         bool(attempt.decision and attempt.decision.verdict == "reject")
         for attempt in trace.attempts
         if attempt.source not in (trace.source, "lexicon")
     )
-    if rejected and (trace.fallback or passed_over):
+    if rejected and (trace.fallback or _passed_over(trace)):
         causes.append(f"the gate rejected {count_of(rejected, 'clue')}")
-    why = "; ".join(dict.fromkeys(causes)) or "no model answered in time"
-    if trace.source == "none":
-        return f"No clue passed ({why})."
-    if trace.source == "last resort":
-        return "The lexicon is unavailable, so the last resort played. Reinstall Edamame."
-    if trace.fallback or passed_over:
-        player = "backup model" if passed_over else trace.source
-        return f"The {player} {'guessed' if trace.seat == 'guesser' else 'played'} instead ({why})."
-    return f"A request failed on the way ({why})." if causes else ""
+    return "; ".join(dict.fromkeys(causes)) or "no model answered in time"
+
+
+def _passed_over(trace: Trace) -> bool:
+    return trace.source == "backup" and policy_named(trace.policy).prefers_primary

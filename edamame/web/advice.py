@@ -50,35 +50,41 @@ def try_clue(table: Table, tried: Clue) -> dict[str, Any]:
         raise InputError(f"Not allowed: {verdict['reason']}")
     if tried.number > (most := len(game.clue_view().cards("own"))):
         raise InputError(f"The number must be from 0 to {most}.")
-    with table.teammate() as (teammate, traces):
-        notes = [verdict["warning"]]
+    traces: list[Trace] = []
+    with table.teammate() as teammate:
 
         def plan(view: GuessView) -> Trace:
             traces.append(teammate.plan(view))
             return traces[-1]
 
         clued = game.give_clue(clue, tried.number, none_of_ours=tried.none_of_ours)
-        prediction = predict(clued, plan, repeatable=not wants_models(teammate.settings))
-    notes.append(wording.notice(traces[-1]))
+        settings = teammate.settings.for_guesser()
+        prediction = predict(
+            clued, plan, repeatable=not (settings.has_model and wants_models(settings))
+        )
     if prediction.basis == "trial" and traces[-1].fallback:
         prediction = prediction.unanswered()
     return {
         "clue": clue.upper(),
         "check": verdict,
-        "notes": list(filter(None, notes)),
+        "notes": list(filter(None, [wording.notice(traces[-1])])),
         **prediction.to_json(),
     }
 
 
 def hints(table: Table) -> dict[str, Any]:
-    match, settings = _at_seat(table, "clue", "guess"), table.settings
+    """The lexicon's own, for a pair of whom one is a person."""
+    match = _at_seat(table, "clue", "guess")
+    settings = replace(table.settings, policy=KEYLESS.name, teammate="stranger")
     game = match.game
     if game.phase == "clue":
         view, lexical = game.clue_view(), LexicalPlayer(settings, lexicon_of(settings))
         return {"clues": list(map(asdict, lexical.clues(view, lexical.stakes(view), _HINTS)))}
     seen = game.guess_view(side_of(match.person_to_move or ""))
     made = {guess.word for guess in game.turns[-1].guesses} if game.phase == "guess" else set()
-    picks = GuesserAgent(replace(settings, policy=KEYLESS.name)).plan(seen).picks
+    picks = (
+        GuesserAgent(replace(settings, guesser_policy=None, choose_guesses=None)).plan(seen).picks
+    )
     left = [{"word": p.word, "confidence": p.confidence} for p in picks if p.word not in made]
     return {"picks": left[:_HINTS]}
 

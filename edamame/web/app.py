@@ -19,6 +19,7 @@ from .guard import Guard
 from .library import Library
 from .limits import Refusal
 from .provider import Provider
+from .replays import Replays
 from .routes.answers import refuse
 from .routes.games import game_routes, replay_routes
 from .routes.models import model_routes
@@ -37,9 +38,9 @@ def create_app(settings: Settings, data: Path, token: str | None = None) -> Guar
     for kind in (Refusal, InputError, IllegalMove, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, refuse)
     for routes in (
-        model_routes(provider, wordlists, needs_token=token is not None),
+        model_routes(provider, wordlists, library, needs_token=token is not None),
         game_routes(library, provider),
-        replay_routes(library, provider),
+        replay_routes(library, Replays(data / "replays"), provider),
         advisor_routes(provider),
         wordlist_routes(wordlists, provider),
     ):

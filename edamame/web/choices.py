@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, Optional
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, StringConstraints
 
@@ -71,6 +71,7 @@ class Choices(BaseModel):
 class ChoicesWithKeys(Choices):
     model_config = ConfigDict(extra="forbid")
 
+    revision: Optional[str] = None  # of the settings that these were typed over
     api_key: SecretStr = SecretStr("")
     backup_api_key: SecretStr = SecretStr("")
     listener_api_key: SecretStr = SecretStr("")

@@ -1,4 +1,4 @@
-"""The games in the data folder, and those of the files last opened for replay."""
+"""The games in the data folder."""
 
 from __future__ import annotations
 
@@ -12,19 +12,16 @@ from fallback.errors import InputError
 from ..engine.judge import Judge
 from ..engine.match import Match
 from ..engine.players import Edamame, seat_people
-from ..engine.record import Record
-from ..engine.record_file import parse_record, stored_games
 from ..game.pool import normal_seed
 from ..settings import Settings
 from . import limits
-from .files import Damaged, delete_file, read_upload
+from .files import Damaged, delete_file
 from .limits import Refusal
 from .provider import Provider
 from .setup import Setup, random_seed
-from .table import State, Table
+from .state import State
+from .table import Table
 from .wordlists import WordLists
-
-_OPEN_FILES = 3
 
 
 class Library:
@@ -33,8 +30,12 @@ class Library:
         self._provider = provider
         self._wordlists = wordlists
         self._tables: dict[str, Table] = {}
-        self._files: dict[str, list[Record]] = {}
         self._adding = threading.Lock()
+
+    @property
+    def changed_at(self) -> str:
+        """Changes whenever a game is saved or deleted."""
+        return str(self._folder.stat().st_mtime_ns) if self._folder.is_dir() else ""
 
     def get(self, game_id: str) -> Table:
         if not (game_id.isalnum() and len(game_id) <= 32):
@@ -64,12 +65,14 @@ class Library:
         self._provider.refuse_key(setup.wordlist, "The word list's name")
         policy = setup.policy or self._provider.policies(duet=setup.duet)[0]
         self._provider.require_policy(policy, duet=setup.duet)
-        words = self._wordlists.named(setup.wordlist) if setup.wordlist else None
-        if words and setup.wordlist_digest not in ("", words.digest):
+        name, digest = setup.wordlist, setup.wordlist_digest
+        words = self._wordlists.find(name, digest) if name else None
+        if words and setup.seed and digest not in ("", words.digest):
             raise InputError(f"Your list “{words.name}” has other words than this link's list.")
         settled = {
             "seed": setup.seed or random_seed(),
             "policy": policy,
+            "wordlist": words.name if words else "",
             "wordlist_digest": words.digest if words else "",
         }
         setup = setup.model_copy(update=settled)
@@ -88,22 +91,9 @@ class Library:
 
     def delete(self, game_id: str) -> None:
         table = self._tables.get(game_id)  # a damaged file has none
-        with table.at_rest() if table else nullcontext():
+        with table.closing() if table else nullcontext():
             delete_file(self._folder, game_id, "There is no such game.")
         self._tables.pop(game_id, None)
-
-    def open_file(self, data: bytes) -> str:
-        records = read_upload(data, lambda path: list(map(parse_record, stored_games(path))))
-        file_id = secrets.token_hex(8)
-        with self._adding:
-            self._files = dict([*self._files.items(), (file_id, records)][-_OPEN_FILES:])
-        return file_id
-
-    def file(self, file_id: str) -> list[Record]:
-        records = self._files.get(file_id)
-        if records is None:
-            raise Refusal(404, "That file is no longer open. Open it again from Saved games.")
-        return records
 
     def _require_room(self) -> None:
         if len(list(self._folder.glob("*.json"))) < min(limits.OPEN_GAMES, limits.SAVED_GAMES):

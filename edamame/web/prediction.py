@@ -49,11 +49,6 @@ class Prediction:
         total = sum(self.turns.values())
         return sum(happens(turn) * count for turn, count in self.turns.items()) / total
 
-    @property
-    def least_chance(self) -> float:
-        """What never happened in n tries is rarer than 3 in n, nineteen times out of twenty."""
-        return 3 / SAMPLES if self.basis == "sampled" else 0.0
-
     def unanswered(self) -> Prediction:
         """A trial in which the lexicon stood in for the models."""
         return replace(self, basis="unanswered", caveat=_CAVEATS["unanswered"])
@@ -64,7 +59,9 @@ class Prediction:
 
         total, foreseen = sum(self.turns.values()), self.basis in ("exact", "sampled")
         taken = Counter(guess.word for turn in self.turns.elements() for guess in turn)
+        firsts = Counter(turn[0].word for turn in self.turns.elements() if turn)
         return {
+            "first": max(firsts, key=firsts.__getitem__, default=None),
             "basis": self.basis,
             "caveat": self.caveat,
             "guesses": [{"word": w, "chance": n / total} for w, n in taken.most_common()],
@@ -79,7 +76,6 @@ class Prediction:
             ],
             "expected_hits": self.chance(hits),
             "assassin_chance": self.chance(_is_fatal) if foreseen else None,
-            "least_chance": self.least_chance,
         }
 
 

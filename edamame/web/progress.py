@@ -1,18 +1,18 @@
-"""What the models are doing during one move, and how they failed. It never names a card."""
+"""What the models are doing during one move, and how they failed."""
 
 from __future__ import annotations
 
-import re
 import threading
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import anyio
 
 from ..agents.policies import wants_models
+from ..engine.wording import own_words
 from ..llm.bill import Bill
 from ..llm.model import Abandoned, Connect, Fault, Model, Reply, Request
 from ..settings import Settings
@@ -28,39 +28,50 @@ _SKIP_POLL_SECONDS = 0.1
 _SKIPPED = "you skipped the wait"
 
 
+class FaultLine(NamedTuple):
+    """How some models failed. A server's words may quote the request, and so a key card."""
+
+    told: str  # in our own words alone
+    said: str  # by the server
+    of_a_test: bool  # whose request holds nothing that the player may not see
+
+
 class Progress:
-    def __init__(self, cards: Sequence[str]) -> None:
+    def __init__(self, settings: Settings, purpose: Literal["ai", "person", "test"]) -> None:
+        self.settings = settings
+        self.purpose = purpose  # whose move it is, if it is one
         self.usage: list[Usage] = []
-        self.faults: dict[str, str] = {}  # by model, until that model answers
         self.skipped = threading.Event()
+        self._faults: dict[str, Fault] = {}  # by model, until that model answers
         self._started = time.monotonic()
         self._waiting: list[str] = []
-        # A server's error may quote the request, and a codemaster's request holds the key.
-        self._cards = re.compile("|".join(rf"(?<!\w){re.escape(card)}(?!\w)" for card in cards))
 
-    def connect(self, settings: Settings) -> Connect | None:
+    def connect(self) -> Connect | None:
         """The usual connection, watched. None when no model is to play."""
-        if not wants_models(settings):
+        if not (wants_models(self.settings) or wants_models(self.settings.for_guesser())):
             return None
         from ..llm.client import connect_openai
 
         @asynccontextmanager
         async def watched() -> AsyncIterator[Model]:
-            async with connect_openai(settings)() as model:
+            async with connect_openai(self.settings)() as model:
                 yield partial(self._ask, model)
 
         return watched
 
     def describe(self) -> dict[str, Any]:
         seconds = int(time.monotonic() - self._started)
-        return {"seconds": seconds, "steps": sorted(set(self._waiting))}
+        return {"seconds": seconds, "steps": sorted(set(self._waiting)), "purpose": self.purpose}
 
-    def fault_lines(self) -> tuple[str, ...]:
+    def fault_lines(self) -> tuple[FaultLine, ...]:
         """Models that failed alike, as those on one account do, share a line."""
-        alike: dict[str, list[str]] = {}
-        for model, told in sorted(self.faults.items()):
-            alike.setdefault(told, []).append(model)
-        return tuple(f"{' and '.join(models)}: {told}" for told, models in alike.items())
+        alike: dict[tuple[str, str], list[str]] = {}
+        for model, fault in sorted(self._faults.items()):
+            alike.setdefault((_told(fault), fault.said.rstrip(".: ")), []).append(model)
+        return tuple(
+            FaultLine(f"{' and '.join(models)}: {told}", said, self.purpose == "test")
+            for (told, said), models in alike.items()
+        )
 
     async def _ask(self, model: Model, request: Request) -> Reply:
         step = f"{request.model} {_DOING.get(request.task, 'is looking for a clue')}"
@@ -73,13 +84,12 @@ class Progress:
         except Abandoned:
             raise
         except Fault as fault:
-            self.faults[request.model] = self._cards.sub("…", _told(fault))
-            fault.args = (self._cards.sub("…", str(fault)),)  # the log shows this part
+            self._faults[request.model] = fault
             raise
         finally:
             self._waiting.remove(step)
             self.usage.append(bill.usage)
-        self.faults.pop(request.model, None)
+        self._faults.pop(request.model, None)
         return reply
 
     async def _unless_skipped(self, model: Model, request: Request) -> Reply:
@@ -102,8 +112,6 @@ class Progress:
 
 
 def _told(fault: Fault) -> str:
-    """The cause, the server's own words, and what to do."""
-    said = fault.said.rstrip(".: ")
-    quote = f" The server said: {said}." if said and said[:40] not in str(fault) else ""
-    is_a_step = fault.advice and not (said and said in fault.advice)
-    return f"{fault}.{quote} {fault.advice if is_a_step else _NEXT_STEP}"
+    """The cause, and what to do."""
+    advice = fault.advice.partition("The server said")[0].strip()
+    return f"{own_words(str(fault))}. {advice or _NEXT_STEP}"

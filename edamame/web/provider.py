@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -25,18 +26,18 @@ _SERVERS = tuple(zip(ROLES, ADDRESS_SETTINGS, KEY_SETTINGS))
 _KEY_FLAGS = ("had_key", "had_backup_key", "had_listener_key")
 
 
-class _Stored(Choices):
+class _StoredChoices(Choices):
     had_key: bool = False
     had_backup_key: bool = False
     had_listener_key: bool = False
 
 
-_FORMAT = FileFormat("edamame-model", 2, TypeAdapter(_Stored))
+_FORMAT = FileFormat("edamame-model", 2, TypeAdapter(_StoredChoices))
 
 
 @dataclass(frozen=True)
 class _Typed:
-    choices: _Stored
+    choices: _StoredChoices
     values: Settings  # the choices, parsed
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by role
 
@@ -52,8 +53,9 @@ class Provider:
         self._base = replace(started_with, track="auto")
         self._path = path
         self._lock = threading.Lock()
-        self._typed = _Typed(_Stored(), Settings())
+        self._typed = _Typed(_StoredChoices(), Settings())
         self.problem = ""
+        self.revision = secrets.token_hex(8)  # new at every change, and at every start
         try:
             if path.exists():
                 stored = _FORMAT.read(path)
@@ -97,6 +99,7 @@ class Provider:
     def choose(self, choices: ChoicesWithKeys) -> list[str]:
         """Returns a line for each key that a change of address left behind."""
         with self._lock:
+            self._require_revision(choices.revision)
             before = self._merged(self._typed)
             self._keep(self._read(choices))
             after = self._merged(self._typed)
@@ -107,10 +110,11 @@ class Provider:
             for url in dict.fromkeys(left)
         ]
 
-    def forget(self) -> None:
+    def forget(self, revision: str | None = None) -> None:
         """Drop the typed keys and addresses. Model names, options and prices stay."""
         with self._lock:
-            kept = _Stored(
+            self._require_revision(revision)
+            kept = _StoredChoices(
                 **self._typed.choices.model_dump(exclude={*ADDRESS_SETTINGS, *_KEY_FLAGS})
             )
             self._keep(_Typed(kept, kept.parsed()))
@@ -130,6 +134,7 @@ class Provider:
             raise Refusal(502, f"The provider gave no list: {fault}. {fault.advice}") from None
 
     def describe(self) -> dict[str, Any]:
+        revision = self.revision  # read first, so that it is never newer than what it describes
         typed, settings = self._typed, self.settings
         if typed.lost:
             source = "lost"
@@ -139,6 +144,7 @@ class Provider:
             source = "environment" if settings.has_model else "none"
         roles = [self._describe_role(typed, *names) for names in _SERVERS]
         return {
+            "revision": revision,
             "source": source,
             "ready": settings.has_model,
             "has_typed_key": bool(typed.keys),
@@ -171,14 +177,20 @@ class Provider:
 
     def _keep(self, typed: _Typed) -> None:
         _FORMAT.write(self._path, typed.choices.model_dump())
-        self._typed, self.problem = typed, ""
+        self._typed, self.problem, self.revision = typed, "", secrets.token_hex(8)
+
+    def _require_revision(self, revision: str | None) -> None:
+        if revision not in (None, self.revision):
+            raise Refusal(412, "The model settings have changed since, so nothing was saved.")
 
     def _read(self, choices: ChoicesWithKeys) -> _Typed:
         """A blank key keeps the one typed before, but only for the address it was typed for."""
         before = self._typed
         values = choices.parsed(self._secrets)
         addresses = {name: getattr(values, name) or "" for name in ADDRESS_SETTINGS}
-        stored = _Stored(**{**choices.model_dump(exclude=set(KEY_SETTINGS)), **addresses})
+        stored = _StoredChoices(
+            **{**choices.model_dump(exclude={*KEY_SETTINGS, "revision"}), **addresses}
+        )
         keyless = _Typed(stored, values.without_keys())
         old, new = self._merged(before), self._merged(keyless)
         keys = {}

@@ -16,6 +16,7 @@ from ..engine.record import Move, Record
 from ..engine.sight import Sight
 from ..game.duet import AGENTS, DuetGame
 from ..trace import Usage, total_usage
+from .state import policies_in
 from .table import Moment
 
 Json = dict[str, Any]
@@ -66,7 +67,7 @@ def table_scene(moment: Moment, prices: Prices) -> Json:
         "headline": "No move yet" if last or moment.trouble else wording.headline(sight),
         "outcome": wording.outcome(sight)._asdict() if record.over else None,
         "actions": actions,
-        "faults": () if record.over else moment.faults,
+        **_faults(moment, sight),
         "thinking": moment.progress and moment.progress.describe(),
         "stalled": wording.notice(last) if last else moment.trouble,
         "guessable": sight.guessable if "guess" in actions else (),
@@ -78,11 +79,12 @@ def table_scene(moment: Moment, prices: Prices) -> Json:
 
 def _scene(sight: Sight) -> Json:
     record, game = sight.record, sight.record.game
-    policies = {seated.policy or seated.name for seated in record.seats.values()} - {"person"}
+    seated = {seat.policy or seat.name for seat in record.seats.values() if seat.kind != "person"}
+    changed = any(", then " in policy for policy in seated)
     scene: Json = {
         "title": wording.title(sight),
         "seed": str(record.seed),
-        "policy": ", ".join(sorted(policies)),
+        "played_by": policies_in(record.moves) if changed else ", ".join(sorted(seated)),
         "duet": game.cooperative,
         "solo": game.mode == "single-team",
         "words": game.words,
@@ -109,6 +111,7 @@ def _turns(sight: Sight) -> list[Json]:
             "before": before.position(),
             "giver": wording.name_of(f"{turn.side} codemaster", sight),
             "guesser": wording.name_of(f"{guesser} guesser", sight),
+            "policy": policies_in(moves),
             "number_text": wording.number_text(turn),
             "remarks": wording.turn_remarks(played, sight),
             "notices": wording.notices(moves),
@@ -131,13 +134,23 @@ def _traces(moves: Sequence[Move], guesser: str) -> Json:
     }
 
 
+def _faults(moment: Moment, sight: Sight) -> Json:
+    """The server's own words go only to a reader from whom its request hid nothing."""
+    lines = () if sight.record.over else moment.faults
+    shown = [line.said if sight.sees_all or line.of_a_test else None for line in lines]
+    return {
+        "faults": [line.told for line in lines],
+        "server_said": list(dict.fromkeys(filter(None, shown))),
+        "words_withheld": any(line.said and not said for line, said in zip(lines, shown)),
+    }
+
+
 def _partner_guess(moment: Moment) -> Json:
     offer, moves = moment.state.offer, moment.state.record.moves
     plan = next((move.trace for move in reversed(moves) if move.kind == "plan"), None)
     assert offer is not None
     return {
-        "confidence": round(offer.confidence, 2),
-        "text": wording.partner_offer(offer),
+        "confidence": offer.confidence,
         "calibrated": offer.calibrated,
         "notice": wording.notice(plan) if plan else "",
     }

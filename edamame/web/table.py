@@ -1,16 +1,19 @@
-"""One game on the server. A move is played on a copy, saved, and only then shown."""
+"""One game on the server. A move is played on a copy, saved, and only then shown.
+
+Work in progress, and any trouble that it met, belongs to the settings that it was started with.
+"""
 
 from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, Optional
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field
 
 from fallback.errors import InputError
 
@@ -19,17 +22,15 @@ from ..agents.policies import KEYLESS
 from ..engine.match import Match
 from ..engine.players import Edamame, seat_people
 from ..engine.record import Record
-from ..engine.record_file import parse_record
 from ..engine.sight import Sight
 from ..game.moves import IllegalMove
 from ..settings import Settings
-from ..trace import Pick, Trace, Usage
-from .files import FileFormat
+from ..trace import Pick
 from .limits import Refusal
-from .progress import Progress
+from .progress import FaultLine, Progress
 from .provider import Provider
 from .runners_up import with_runners_up
-from .setup import Setup
+from .state import State, credited
 
 Action = Literal["clue", "guess", "stop", "pass", "advance", "let", "retry", "lexicon", "offline"]
 
@@ -44,46 +45,9 @@ class MoveRequest(BaseModel):
     none_of_ours: bool = False  # with the number 0, which otherwise means unlimited
     word: str = Field("", max_length=200)
 
-
-class _Stored(BaseModel):
-    setup: Setup
-    moves_made: int
-    offer: Optional[Pick]
-    referee: tuple[Usage, ...]
-    record: dict[str, Any]
-
-
-_FORMAT = FileFormat("edamame-table", 1, TypeAdapter(_Stored))
-
-
-@dataclass(frozen=True)
-class State:
-    setup: Setup
-    record: Record
-    version: int = 0
-    offer: Pick | None = None  # the partner's next guess in sudden death
-    referee: tuple[Usage, ...] = ()  # rulings on a person's clues and tests of them: no move's
-
-    @classmethod
-    def load(cls, path: Path) -> State:
-        stored = _FORMAT.read(path)
-        try:
-            record = parse_record(stored.record)
-        except InputError as error:
-            raise InputError(f"{path}: {str(error).rstrip('.')}") from None
-        if stored.setup.duet != record.game.cooperative:
-            raise InputError(f"{path} is damaged: its setup is for another game")
-        return cls(stored.setup, record, stored.moves_made, stored.offer, stored.referee)
-
-    def save(self, path: Path) -> None:
-        content = {
-            "setup": self.setup.model_dump(),
-            "moves_made": self.version,
-            "offer": self.offer and asdict(self.offer),
-            "referee": [asdict(usage) for usage in self.referee],
-            "record": self.record.to_json(),
-        }
-        _FORMAT.write(path, content)
+    @property
+    def by_ai(self) -> bool:
+        return self.action in ("advance", "retry")
 
 
 @dataclass(frozen=True)
@@ -94,7 +58,14 @@ class Moment:
     actions: tuple[Action, ...]
     progress: Progress | None
     trouble: str
-    faults: tuple[str, ...]  # of the models, when they were last asked
+    faults: tuple[FaultLine, ...]  # of the models, when they were last asked
+
+
+@dataclass(frozen=True)
+class _LastTry:
+    settings: Settings | None = None
+    faults: tuple[FaultLine, ...] = ()
+    failure: str = ""  # why the AI's move could not be made
 
 
 class Table:
@@ -104,8 +75,7 @@ class Table:
         self._provider = provider
         self._lock = threading.RLock()
         self._progress: Progress | None = None
-        self._failure = ""
-        self._faults: tuple[Settings | None, tuple[str, ...]] = (None, ())
+        self._last_try = _LastTry()
         self._stamp = self._read_stamp()
         self._state = State.load(path)
 
@@ -117,12 +87,18 @@ class Table:
     def settings(self) -> Settings:
         settings, setup = self._provider.settings, self._state.setup
         policy = setup.policy if settings.has_model else KEYLESS.name
+        if policy == KEYLESS.name != settings.policy:  # the player chose the lexicon for every seat
+            settings = replace(settings, guesser_policy=None)
         return replace(settings, policy=policy, rules=setup.rules)
 
     def moment(self) -> Moment:
         with self._lock:
-            asked_with, faults = self._faults
-            faults = faults if asked_with == self.settings else ()
+            settings = self.settings
+            if self._last_try.settings != settings:
+                self._last_try = _LastTry()
+            if self._progress and self._progress.settings != settings:
+                self._interrupt()
+            faults = self._last_try.faults
             if self._progress:
                 return Moment(self._state, (), self._progress, "", faults)
             # A second server may share the folder.
@@ -132,21 +108,30 @@ class Table:
             return Moment(self._state, actions, None, trouble, faults)
 
     def match(self, state: State, progress: Progress | None = None) -> Match:
-        record, own = state.record, state.setup.own_seats
-        return Match.restore(record, seat_people(record.start, own, self._ai(progress)))
+        settings = progress.settings if progress else self.settings
+        connect = progress.connect() if progress else None
+        # A warning can quote the key card, and the terminal may be in a guesser's sight.
+        ai = Edamame(settings, connect=connect, warn=lambda message: None)
+        record = state.record
+        return Match.restore(record, seat_people(record.start, state.setup.own_seats, ai))
 
     def start(self, move: MoveRequest) -> Future[None]:
         """Play a move on a thread of its own, so that a slow model holds up no other game."""
+        done: Future[None] = Future()
+        done.set_running_or_notify_cancel()
         with self._lock:
             moment = self.moment()
             if moment.progress or move.version != moment.state.version:
                 raise Refusal(409, "The game had moved on, so that was not played.")
             if move.action not in moment.actions:
                 raise Refusal(409, f"“{move.action}” is not open to you now.")
-            self._progress, self._failure = Progress(moment.state.record.game.words), ""
-        done: Future[None] = Future()
-        done.set_running_or_notify_cancel()
-        threading.Thread(target=self._work, args=(move, done), daemon=True).start()
+            if move.action == "offline":
+                self._keep(moment.state.with_policy(KEYLESS.name))
+                done.set_result(None)
+                return done
+            self._progress = Progress(self.settings, "ai" if move.by_ai else "person")
+            work = (move, moment.state, self._progress, done)
+        threading.Thread(target=self._work, name=f"move {self.id}", args=work, daemon=True).start()
         return done
 
     def skip(self) -> None:
@@ -156,51 +141,58 @@ class Table:
 
     def use_policy(self, policy: str) -> None:
         self._provider.require_policy(policy, duet=self._state.setup.duet)
-        with self.at_rest():
+        with self._lock:
             state = self.moment().state
-            setup = state.setup.model_copy(update={"policy": policy})
-            self._keep(replace(state, setup=setup, version=state.version + 1))
-            self._failure = ""
+            if state.record.over:
+                raise Refusal(409, "The game is over, so its AI cannot be changed.")
+            self._keep(state.with_policy(policy))
+            self._last_try = _LastTry()
+            self._interrupt()
 
     @contextmanager
-    def teammate(self) -> Iterator[tuple[GuesserAgent, list[Trace]]]:
-        """The AI's guesser, to try a clue on. The traces put in the list go on the bill."""
-        traces: list[Trace] = []
-        with self.at_rest():
-            progress = Progress(self._state.record.game.words)
-            ai = self._ai(progress)
+    def teammate(self) -> Iterator[GuesserAgent]:
+        """The agent that would guess the person's clue. Its requests go on the bill."""
+        with self._lock:
+            if self._progress:
+                raise Refusal(409, "That game is in the middle of a move. Try again shortly.")
+            progress, game = Progress(self.settings, "test"), self._state.record.game
+            ai = self.match(self._state, progress).players[f"{game.teammate(game.side)} guesser"]
+            assert isinstance(ai, Edamame)
             self._progress = progress if ai.connect else None
         try:
-            yield ai.agent("guesser"), traces
+            yield ai.agent("guesser")
         finally:
             if ai.connect:
                 with self._lock:
                     self._finish(progress)
-                    used = [usage for trace in traces for usage in trace.usage]
-                    self._keep(replace(self._state, referee=(*self._state.referee, *used)))
+                    self._bill(progress)
 
     @contextmanager
-    def at_rest(self) -> Iterator[None]:
-        """Hold the table still, between two moves."""
+    def closing(self) -> Iterator[None]:
+        """For deleting the game's file, which no move in progress may then write again."""
         with self._lock:
-            if self._progress:
-                raise Refusal(409, "That game is in the middle of a move. Try again shortly.")
             yield
+            self.skip()
+            self._progress = None
 
-    def _ai(self, progress: Progress | None) -> Edamame:
-        settings = self.settings
-        connect = progress.connect(settings) if progress else None
-        # A warning can quote the key card, and the terminal may be in a guesser's sight.
-        return Edamame(settings, connect=connect, warn=lambda message: None)
+    def _interrupt(self) -> None:
+        """An AI's move or a test is dropped. A person's move is still played, with no more wait."""
+        self.skip()
+        if self._progress and self._progress.purpose != "person":
+            self._progress = None
 
     def _keep(self, state: State) -> None:
         state.save(self._path)
         self._state, self._stamp = state, self._read_stamp()
 
-    def _finish(self, progress: Progress) -> None:
-        self._progress = None
-        if progress.usage:
-            self._faults = (self.settings, progress.fault_lines())
+    def _bill(self, progress: Progress) -> None:
+        if progress.usage and self._path.exists():
+            self._keep(self._state.billed(progress.usage))
+
+    def _finish(self, progress: Progress, failure: str = "") -> None:
+        if self._progress is progress:
+            faults = progress.fault_lines() if progress.usage else self._last_try.faults
+            self._progress, self._last_try = None, _LastTry(progress.settings, faults, failure)
 
     def _open_actions(self, match: Match) -> tuple[tuple[Action, ...], str]:
         own, offer = Sight(match.record, self._state.setup.own_seats).actions, self._state.offer
@@ -212,41 +204,45 @@ class Table:
             lost = "The server restarted, and the key you typed is gone."
             cause = lost if self._provider.key_lost else "No model is set any more."
             return ("offline",), f"{cause} Enter a key in the model settings, or go on without."
-        if self._failure:
-            return ("retry",), self._failure
-        return own if "retry" in own else (*own, "advance"), ""
+        if self._last_try.failure:
+            return ("retry",), self._last_try.failure
+        if "retry" in own:  # if the AI that gave up has since been changed, the new one tries
+            return own if self._last_try.settings else ("advance",), ""
+        return (*own, "advance"), ""
 
-    def _work(self, move: MoveRequest, done: Future[None]) -> None:
-        problem: Exception | None = None
-        progress = self._progress
-        assert progress is not None
+    def _work(
+        self, move: MoveRequest, before: State, progress: Progress, done: Future[None]
+    ) -> None:
         try:
-            state = self._after(move, progress)
+            record, offer = self._after(move, before, progress)
             with self._lock:
-                self._keep(state)
-                self._finish(progress)
+                if self._progress is progress:
+                    state = self._state.billed(progress.usage if move.action == "clue" else ())
+                    record = credited(record)
+                    self._keep(
+                        replace(state, record=record, offer=offer, version=state.version + 1)
+                    )
+                    self._finish(progress)
+                else:
+                    self._bill(progress)
         except Exception as error:
-            problem = error
-            with self._lock:
-                self._finish(progress)
-                if move.action in ("advance", "retry"):  # the request may be long gone
-                    known = isinstance(error, (Refusal, InputError, IllegalMove))
-                    self._failure = str(error) if known else f"The move failed: {type(error)}."
-        if problem:
-            done.set_exception(problem)
+            known = isinstance(error, (Refusal, InputError, IllegalMove))
+            failure = str(error) if known else f"The move failed: {type(error)}."
+            with self._lock, suppress(Refusal):
+                # The request for an AI's move may be long gone, so the table keeps the failure.
+                self._finish(progress, failure if move.by_ai else "")
+                self._bill(progress)
+            done.set_exception(error)
         else:
             done.set_result(None)
 
-    def _after(self, move: MoveRequest, progress: Progress) -> State:
-        state = self._state
+    def _after(
+        self, move: MoveRequest, state: State, progress: Progress
+    ) -> tuple[Record, Pick | None]:
         match = self.match(state, progress)
-        state = replace(state, version=state.version + 1)
         offers = bool(state.setup.own_seats) and match.game.phase == "sudden death"
-        if move.action == "offline":
-            return replace(state, setup=state.setup.model_copy(update={"policy": KEYLESS.name}))
         if move.action == "clue":
             match.give_clue(move.clue, move.number, none_of_ours=move.none_of_ours)
-            state = replace(state, referee=(*state.referee, *progress.usage))
         elif move.action == "guess":
             match.guess(move.word)
             offers = state.offer is not None
@@ -261,8 +257,8 @@ class Table:
         offer = match.next_sudden_guess() if offers else None
         record, before = match.record, state.record.game
         if not state.setup.own_seats and before.phase == "clue" and record.game.phase == "guess":
-            record = with_runners_up(record, before.clue_view(), self.settings)
-        return replace(state, record=record, offer=offer[1] if offer else None)
+            record = with_runners_up(record, before.clue_view(), progress.settings)
+        return record, offer[1] if offer else None
 
     def _read_stamp(self) -> tuple[int, int]:
         try:

@@ -2,6 +2,7 @@
 
 LAPTOP, PHONE, SMALL_PHONE = (1366, 625), (390, 720), (340, 640)
 
+KEY_IN_SIGHT = ".card .edge[data-kind], .aside [data-kind], dialog [data-kind]"
 YOUR_MOVE = (
     ".ending, .dock button:not([aria-disabled]):text-matches('^(Hint|Let it guess|Play the lex)')"
 )
@@ -44,13 +45,24 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def box(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def second_tab(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    return other
+
+
 def card(page, word):
     return page.locator(f".card[data-word='{word}']")
 
 
 def show(page, site, game, *, paused=False):
     if paused:
-        page.add_init_script(f"sessionStorage['edamame.1.paused'] = '\"{game['id']}\"'")
+        stored = f"localStorage['edamame.1.game.{game['id']}']"
+        page.add_init_script(f"""{stored} ??= '{{"paused": true}}'""")
     page.goto(f"{site.url}/#/game/{game['id']}")
     page.locator(".board").wait_for()
     return game

@@ -32,7 +32,8 @@ def keyed_site(tmp_path, model):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def window():
+    """One for all of a file's tests, since a window costs far more to open than a tab."""
     if not CHROMIUM:
         give_up = pytest.fail if os.environ.get("CI_REQUIRES_BROWSER") else pytest.skip
         give_up("no Chromium on PATH, so the browser tests did not run")
@@ -40,17 +41,31 @@ def browser():
 
     expect.set_options(timeout=30_000)  # for a loaded machine; only a failure waits this long
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET_FLAGS)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET_FLAGS)
+        context = browser.new_context(reduced_motion="reduce")
+        context.add_init_script(HURRY)
+        context.new_page()  # keeps the window open
+        yield context
 
 
 @pytest.fixture
-def page(browser):
+def page(window):
     """A page that fails its test on a script error, or on a request to another host."""
-    context = browser.new_context(reduced_motion="reduce")
-    context.add_init_script(HURRY)
-    problems = []
-    context.on("weberror", lambda error: problems.append(error.error))
-    context.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or problems.append(r.url))
-    yield context.new_page()
-    context.close()
-    assert problems == []
+    errors, origins = [], set()
+    listeners = {
+        "weberror": lambda error: errors.append(error.error),
+        "request": lambda request: origins.add("/".join(request.url.split("/")[:3])),
+    }
+    for event, listener in listeners.items():
+        window.on(event, listener)
+    yield window.new_page()
+    first, *opened = window.pages
+    for tab in opened:
+        tab.close()
+    for event, listener in listeners.items():
+        window.remove_listener(event, listener)
+    tools = window.new_cdp_session(first)
+    for origin in origins:  # a later test's server may get the same port
+        tools.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
+    tools.detach()
+    assert errors == [] and all(origin.startswith("http://127.0.0.1:") for origin in origins)

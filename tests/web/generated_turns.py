@@ -16,7 +16,7 @@ from fallback import load_lexicon
 SETTINGS = Settings(policy="offline", rules="table")
 
 
-class Turn(NamedTuple):
+class TriedTurn(NamedTuple):
     predicted: dict
     guessed: list
     fatal: bool
@@ -42,7 +42,7 @@ def turns_of(table, seed):
             match.step()
         guesses = match.game.turns[-1].guesses
         fatal = guesses[-1].kind == "Assassin"
-        yield Turn(predicted, [guess.word for guess in guesses], fatal, number)
+        yield TriedTurn(predicted, [guess.word for guess in guesses], fatal, number)
 
 
 def _some_clue(match, dice):

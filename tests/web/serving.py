@@ -4,6 +4,7 @@ import os
 import shutil
 import threading
 import time
+from contextlib import contextmanager
 
 import httpx
 
@@ -51,10 +52,17 @@ class Site:
         self._server.should_exit = True
         self._thread.join()
 
-    def restart(self, settings=None):
+    @contextmanager
+    def stopped(self):
         self.__exit__()
-        self.settings = settings or self.settings
-        self.__enter__()
+        try:
+            yield
+        finally:
+            self.__enter__()
+
+    def restart(self, settings=None):
+        with self.stopped():
+            self.settings = settings or self.settings
 
     def deal(self, **setup):
         return (
@@ -91,6 +99,9 @@ class Site:
         if "stop" in game["actions"] and len(turn["guesses"]) >= turn["number"]:
             return "stop", {}
         return "guess", {"word": hints["picks"][0]["word"]}
+
+    def good_clue(self, game):
+        return self.next_move(game)[1]["clue"]
 
     def finish(self, game):
         while not game["outcome"]:

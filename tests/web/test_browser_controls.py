@@ -1,11 +1,15 @@
 """Controls stay put, and nothing that arrives by itself disturbs the player."""
 
+import re
 import threading
 
 import pytest
 from playwright.sync_api import expect
 
+from edamame.chances import percent
+from edamame.web import prediction
 from tests.web.browsing import (
+    KEY_IN_SIGHT,
     LAPTOP,
     PHONE,
     SMALL_PHONE,
@@ -79,25 +83,100 @@ def test_a_move_from_elsewhere_closes_no_explanation_and_takes_no_focus(page, si
     assert attempt.bounding_box() == place
 
 
-def test_a_hidden_key_belongs_to_one_game_and_disables_nothing(page, site):
-    show(page, site, site.deal())
+def test_a_hidden_key_belongs_to_one_game_and_disables_nothing(page, site, monkeypatch):
+    monkeypatch.setattr(prediction, "SAMPLES", 8)
+    first = show(page, site, site.deal())
     button(page, "Hide key").click()
     page.reload()
     button(page, "Hint").click()
     page.locator(".suggestion").first.click()
     button(page, "Test it").click()
-    expect(page.locator(".caption")).to_contain_text("Assassin risk", timeout=60_000)
-    expect(page.locator("main [data-kind]:not([data-kind=''])")).to_have_count(0)
+    expect(page.locator(".caption")).to_contain_text("most likely start with")
+    expect(page.locator(KEY_IN_SIGHT)).to_have_count(0)
+    button(page, "Show key").click()
+    expect(page.locator(".caption")).to_contain_text("Assassin risk")
+    button(page, "Hide key").click()
     button(page, "Pass").click()
     button(page, "Pass the turn").click()
     expect(page.locator(".log")).to_contain_text("Passed")
     show(page, site, site.deal())
     expect(page.locator(".card .edge[data-kind]")).to_have_count(25)
+    button(page, "Hide key").click()
+    show(page, site, first)
+    expect(page.locator(".log")).to_contain_text("Passed")
+    expect(page.locator(KEY_IN_SIGHT)).to_have_count(0)
+
+
+def test_a_test_warns_of_the_assassin_first_and_never_while_the_key_is_hidden(
+    page, keyed_site, model
+):
+    resize(page, PHONE)
+    game = show(page, keyed_site, keyed_site.deal(seat="codemaster", table="solo"))
+    key = dict(zip(game["words"], game["keys"]["Red"]))
+    ours = [word for word in key if key[word] == "Red"][:3]
+    assassin = next(word for word in key if key[word] == "Assassin")
+    model.always({"guesses": [{"word": word, "confidence": 0.99} for word in (*ours, assassin)]})
+    page.get_by_label("Your clue").fill("zoology")
+    page.get_by_label("Number").select_option("4")
+    button(page, "Test it").click()
+    expect(page.locator(".caption p")).to_have_text(re.compile(f"^{assassin} is the assassin"))
+    button(page, "Hide key").click()
+    button(page, "More").click()
+    expect(page.get_by_role("dialog")).to_contain_text(ours[0])
+    told = " ".join(page.locator(".caption, .aside, dialog").all_text_contents())
+    assert not re.search(f"assassin|your cards|{assassin}|{ours[1]}", told, re.IGNORECASE)
+    expect(page.locator(".card .mark")).to_have_count(1)
+
+
+def test_each_quick_click_on_step_is_a_move_and_each_game_stays_paused(page, site):
+    first, second = (site.deal(seat="spectator", table="teams") for _ in range(2))
+    show(page, site, first, paused=True)
+    button(page, "Step").click(click_count=3)
+    page.locator(".table[data-version='3']").wait_for()
+    page.goto(f"{site.url}/#/game/{second['id']}")
+    button(page, "Pause").click()
+    show(page, site, first)
+    page.locator(".table[data-version='3']").wait_for()
+    expect(page.get_by_text("Paused.")).to_be_visible()
+    assert site.scene(first)["version"] == 3
+
+
+def test_the_keyboard_keeps_its_place_when_the_controls_change(page, site):
+    game = show(page, site, site.deal())
+    button(page, "Pass").press("Enter")
+    button(page, "Pass the turn").press("Enter")
+    page.get_by_text("Pick a card").wait_for()
+    page.keyboard.press("ArrowRight")
+    expect(card(page, game["words"][1])).to_be_focused()
+    card(page, site.stored_game(game).agents_left("B")[0]).press("Enter")
+    page.keyboard.press("Enter")
+    expect(button(page, "Stop guessing")).to_be_enabled()
+    button(page, "Stop guessing").press("Enter")
+    expect(page.get_by_label("Your clue")).to_be_focused()
+
+
+def test_the_page_and_the_terminal_state_a_chance_alike(page, site):
+    page.goto(site.url)
+    chances = [n / 2400 for n in range(2401)]
+    stated = "async (all) => all.map((await import('/static/js/dom.js')).percent)"
+    assert page.evaluate(stated, chances) == list(map(percent, chances))
+
+
+def test_the_start_screen_shows_what_it_will_deal_with_deal_in_sight(page, site):
+    deal(page, site, "Duet", tokens=2)
+    button(page, "How to play").click()
+    expect(page.get_by_role("dialog")).to_contain_text("in 2 turns")
+    page.goto(f"{site.url}/#/")
+    expect(page.locator("footer")).to_contain_text("2 beans")
+    expect(page.locator(".help")).to_contain_text("in 2 turns")
+    for size in (LAPTOP, PHONE):
+        resize(page, size)
+        expect(button(page, "Deal the cards")).to_be_in_viewport(ratio=1)
 
 
 def test_zero_is_a_clue_of_its_own(page, site):
     game = show(page, site, site.deal(seat="codemaster", table="solo"))
-    page.get_by_label("Your clue").fill("zoology")
+    page.get_by_label("Your clue").fill(site.good_clue(game))
     page.get_by_label("Number").select_option(label="0")
     expect(page.locator(".legality")).to_contain_text("none of ours")
     button(page, "Give clue").click()
@@ -112,6 +191,8 @@ def test_an_unreadable_clue_is_questioned_before_the_turn_is_spent(page, site):
     expect(page.get_by_role("dialog")).to_contain_text("ZBRODKOW")
     button(page, "Think again").click()
     expect(page.locator(".legality")).to_have_attribute("data-state", "doubtful")
+    button(page, "Hide key").click()
+    expect(page.locator(".legality")).not_to_contain_text("ZBRODKOW")
     assert site.scene(game)["turns"] == []
     button(page, "Give clue").click()
     button(page, "Give it anyway").click()

@@ -12,7 +12,9 @@ from tests.web.browsing import (
     SMALL_PHONE,
     WIDE_FONTS,
     button,
+    card,
     deal,
+    out_of_sight,
     play_to_the_end,
     resize,
     show,
@@ -22,15 +24,16 @@ from tests.web.serving import KEY
 
 
 def record_traffic(page):
-    bodies = []
-
-    def keep(route):
-        response = route.fetch()
-        bodies.append((route.request.url, response.text()))
-        route.fulfill(response=response)
-
-    page.route("**/api/**", keep)
-    return bodies
+    """Returns a function that gives the address and the text of each answer so far."""
+    page.add_init_script("""
+      const ask = window.fetch;
+      window.answers = [];
+      window.fetch = async (url, options) => {
+        const response = await ask(url, options);
+        answers.push([url, await response.clone().text()]);
+        return response;
+      };""")
+    return lambda: page.evaluate("answers")
 
 
 @pytest.mark.parametrize(
@@ -55,9 +58,10 @@ def test_a_whole_game_with_no_card_or_control_covered(
     if size == SMALL_PHONE:
         page.add_init_script(WIDE_FONTS)
     blind = seat in ("Duet", "Guesser")
-    bodies = record_traffic(page) if blind else []
+    traffic = record_traffic(page)
     game = deal(page, site, seat, table, tokens)
     end = play_to_the_end(page, site, game, idle=tokens == 2)
+    bodies = traffic()
 
     expect(page.locator(".ending h2")).to_have_text(end["outcome"]["title"])
     expect(page.locator(".card .edge[data-kind='Assassin']")).to_have_count(6 if end["duet"] else 1)
@@ -75,6 +79,52 @@ def test_a_whole_game_with_no_card_or_control_covered(
         during = [answer for answer in answers if not answer.get("outcome")]
         assert len(during) > 5 and secrets_in(during, own_key) == []
         assert secrets_in(end, own_key), "the check must be able to see a key"
+
+
+def test_a_whole_duet_with_a_model_through_test_it_and_sudden_death(page, keyed_site, model):
+    resize(page, PHONE)
+    site, game = keyed_site, deal(page, keyed_site, "Duet", tokens=2)
+    stored = site.stored_game(game)
+
+    def sure_guesser(request):
+        """Takes one agent for a clue, and all in turn in sudden death, so the game is won."""
+        if request.task != "guess":
+            return None
+        now = site.stored_game(game)
+        agents = now.agents_left("A")[: None if now.phase == "sudden death" else 1]
+        return {"guesses": [{"word": word, "confidence": 0.95} for word in agents]}
+
+    model.always(sure_guesser)
+    page.get_by_label("Your clue").fill("zoology")
+    page.get_by_label("Number").select_option("1")
+    button(page, "Test it").click()
+    taken = stored.agents_left("A")[0]
+    expect(page.locator(".caption")).to_contain_text("Asked once, the model took")
+    button(page, "Give clue").click()
+    page.get_by_text("Pick a card").wait_for()
+    scene = site.scene(game)
+    assert scene["turns"][0]["guesses"][0]["word"] == taken
+
+    def guess_an_agent():
+        word = site.stored_game(game).agents_left("B")[0]
+        card(page, word).click()
+        button(page, f"Guess {word}").click()
+        expect(card(page, word)).to_have_attribute("data-covered", "Agent")
+
+    guess_an_agent()
+    button(page, "Stop guessing").click()
+    expect(page.locator(".headline")).to_contain_text("Sudden death")
+    earlier = page.locator(".earlier li", has_text=scene["turns"][1]["clue"])
+    expect(earlier).to_be_in_viewport(ratio=1)
+    expect(page.locator(".dock")).to_contain_text("% sure")
+    assert out_of_sight(page) == []
+    while site.stored_game(game).agents_left("B"):
+        guess_an_agent()
+    expect(page.locator(".dock")).to_contain_text("only your partner guesses")
+    end = play_to_the_end(page, site, game, idle=False)
+    expect(page.locator(".ending")).to_contain_text("All 15 agents were found, in sudden death")
+    assert [turn["notices"] for turn in end["turns"] if turn["notices"]] == []
+    assert end["turns"][1]["evidence"]["source"] == "primary"
 
 
 def test_a_spectator_pauses_steps_and_sees_the_evidence(page, keyed_site):
@@ -95,7 +145,7 @@ def test_a_clue_is_explained_as_it_is_typed_and_tested_before_it_is_given(page, 
     page.get_by_label("Your clue").fill(game["words"][0] + "s")
     expect(page.locator(".legality")).to_contain_text("Not allowed")
     expect(page.locator(".legality")).to_contain_text(game["words"][0])
-    page.get_by_label("Your clue").fill("ocean")
+    page.get_by_label("Your clue").fill(site.good_clue(game))
     expect(page.locator(".legality")).to_contain_text("legal clue")
     button(page, "Test it").click()
     expect(page.get_by_text("assassin risk this turn")).to_be_visible()

@@ -6,12 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from edamame.settings import Settings
-from tests.web.browsing import LAPTOP, PHONE, button, resize, show
+from tests.web.browsing import LAPTOP, PHONE, box, button, resize, show
 from tests.web.serving import KEY
-
-
-def box(page, label):
-    return page.get_by_label(label, exact=True)
 
 
 @pytest.mark.parametrize("keep", [False, True])
@@ -90,9 +86,13 @@ def test_a_hung_request_can_be_skipped_and_its_cost_is_marked_as_estimated(page,
 
 def test_a_fault_gives_the_next_step_and_goes_when_the_settings_change(page, keyed_site, model):
     model.always("unknown_model")
-    show(page, keyed_site, keyed_site.deal(seat="guesser", table="solo"))
+    show(page, keyed_site, keyed_site.deal(seat="codemaster", table="solo"))
+    box(page, "Your clue").fill("ocean")
+    button(page, "Give clue").click()
     expect(page.locator(".caption")).to_contain_text("Check the model's name", timeout=60_000)
     expect(page.locator(".caption")).to_contain_text("does not exist")
+    button(page, "Hide key").click()
+    expect(page.locator("main")).not_to_contain_text("does not exist")
     page.locator("#model").click()
     box(page, "Primary model").fill("another")
     button(page, "Save").click()

@@ -1,5 +1,7 @@
 """Saved games, replays and word lists, in a real Chromium."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -14,10 +16,13 @@ LONG_WORDS = [f"{word} INTERCONTINENTAL" for word in default_pool() if len(word)
 
 def test_an_arena_game_replays_turn_by_turn(page, site, tmp_path):
     run_tournament(keyless(), range(2), RunOptions(tmp_path / "run.jsonl"))
+    with (tmp_path / "run.jsonl").open("a") as results:
+        results.write('{"record": {"form')
     page.goto(f"{site.url}/#/games")
     page.get_by_label("Game file").set_input_files(tmp_path / "run.jsonl")
     button(page, "Open the file").click()
     expect(page.locator(".rows li").first).to_contain_text("offline as codemaster")
+    expect(page.locator(".warning")).to_contain_text("cut short")
     page.get_by_label("Seed").fill("1")
     expect(page.locator(".rows small")).to_contain_text(["seed 1"])
     page.get_by_role("link", name="Replay").first.click()
@@ -25,10 +30,13 @@ def test_an_arena_game_replays_turn_by_turn(page, site, tmp_path):
     expect(page.locator(".verdict .stamp")).to_be_visible()
     button(page, "Next").click()
     expect(page.locator(".card .mark").first).to_contain_text("Guess")
+    site.restart()
     page.reload()
     expect(page.locator(".card .mark").first).to_contain_text("Guess")
     page.get_by_label("Moment").press("End")
     expect(page.locator(".caption")).to_contain_text("lower is better")
+    page.get_by_role("link", name="Saved games").click()
+    expect(page.locator(".rows")).to_contain_text("run.jsonl")
 
 
 def test_a_shared_link_deals_the_same_board(page, site):
@@ -37,8 +45,12 @@ def test_a_shared_link_deals_the_same_board(page, site):
     button(page, "Share board").click()
     other = page.context.new_page()
     other.goto(page.get_by_label("Link").input_value())
+    other.get_by_role("radio", name="Duet").first.check()
+    expect(other.locator(".notice")).to_contain_text("another key")
+    other.get_by_role("radio", name="Guesser").check()
     button(other, "Deal the cards").click()
     expect(other.locator(".card .word")).to_have_text(game["words"])
+    expect(other.locator(".bar h1")).to_contain_text("Guesser, against Blue")
     assert game["id"] not in other.url
 
 
@@ -103,6 +115,33 @@ def test_a_table_of_words_is_previewed_and_its_column_chosen(page, site, tmp_pat
     page.get_by_label("Name").fill("beasts")
     button(page, "Save the list").click()
     expect(page.locator(".rows strong")).to_have_text(["beasts"])
+
+
+def test_a_list_shows_its_end_survives_a_rename_and_plays_again(page, site, tmp_path):
+    words = ["NAME", *default_pool()[:99]]
+    (tmp_path / "long.json").write_text(json.dumps(words))
+    page.goto(f"{site.url}/#/words")
+    for removed in (True, False):
+        page.get_by_label("file").set_input_files(tmp_path / "long.json")
+        expect(page.locator(".preview .chip").last).to_have_text(words[-1])
+        if removed:
+            button(page, "Remove the file").click()
+            expect(page.locator(".preview")).to_be_hidden()
+            expect(page.get_by_label("Name")).to_have_value("")
+    button(page, "Save the list").click()
+    button(page, "Edit").click()
+    game = site.move(site.deal(wordlist="long", first="B"), "advance")
+    stored = site.stored_game(game)
+    site.move(game, "guess", word=stored.words[stored.keys["B"].index("Assassin")])
+    page.get_by_label("Name").fill("renamed")
+    page.reload()
+    expect(page.get_by_label("Name")).to_have_value("renamed")
+    button(page, "Save the list").click()
+    expect(page.locator(".rows .about")).to_have_text(["renamed100 words"])
+    show(page, site, game)
+    button(page, "Play again").click()
+    expect(page.locator(".ending")).to_have_count(0)
+    assert site.scene({"id": page.url.rpartition("/")[2]})["setup"]["wordlist"] == "renamed"
 
 
 def test_a_game_names_the_cards_that_the_lexicon_barely_knows(page, site):

@@ -1,13 +1,16 @@
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from edamame.engine.record_file import parse_record
 from edamame.game.classic import ClassicGame
+from edamame.settings import Settings
 from edamame.testing.script import error
 from edamame.web import files
 from tests.web.leaks import secrets_in
+from tests.web.serving import Site
 
 
 def test_the_board_is_the_arenas(site):
@@ -96,25 +99,79 @@ def test_the_advisor_reads_a_pasted_board(site, text):
     assert words == ["WHALE", "ICE CREAM", "MOON", "PIANO"]
 
 
-def test_renaming_a_list_never_overwrites_another(site):
-    words = "\n".join(ClassicGame.deal(1).words)
-    first, _ = (site.http.post(f"/api/wordlists?name={n}", content=words).json() for n in "ab")
-    renamed = site.http.post(f"/api/wordlists?name=b&edits={first['id']}", content=words)
-    assert renamed.status_code == 409
-    assert [found["name"] for found in site.http.get("/api/status").json()["wordlists"]] == [
-        "a",
-        "b",
-    ]
+@pytest.mark.parametrize("status", [400, 404, 429, 500])
+@pytest.mark.parametrize("setup", [{"seat": "guesser", "table": "solo"}, {"first": "B"}])
+def test_a_guesser_is_shown_none_of_a_servers_words(tmp_path, model, status, setup):
+    def quote(request):
+        return error(status, f"Blocked by policy 7: {json.dumps(request.facts).lower()}", "blocked")
+
+    model.always(quote)
+    with Site(tmp_path, Settings(base_url=model.url, move_requests=2)) as site:
+        game = site.move(site.deal(**setup), "advance")
+    assert game["faults"] and f"HTTP {status}" in game["faults"][0] and game["words_withheld"]
+    assert "policy 7" not in json.dumps(game)
 
 
-def test_a_servers_explanation_names_no_card_and_goes_when_the_model_answers(keyed_site, model):
-    game = keyed_site.deal(seat="guesser", table="solo")
-    model.always(error(400, f"Blocked by policy 7: {game['words'][0]}", "blocked"))
+def test_a_servers_explanation_goes_when_the_model_answers(keyed_site, model):
+    game = keyed_site.deal(seat="spectator", table="solo")
+    model.always(error(400, "Blocked by policy 7", "blocked"))
     game = keyed_site.move(game, "advance")
-    assert game["faults"] and all("Blocked by policy 7" in fault for fault in game["faults"])
-    assert game["words"][0] not in str([game["faults"], game["turns"][0]["notices"]])
+    assert game["faults"] and game["server_said"] == ["Blocked by policy 7"]
     model.clear()
     while len(game["turns"]) < 2:
-        action, details = keyed_site.next_move(game)
-        game = keyed_site.move(game, action, **details)
-    assert game["faults"] == []
+        game = keyed_site.move(game, "advance")
+    assert game["faults"] == game["server_said"] == []
+
+
+def use_policy(site, game, policy):
+    changed = site.http.put(f"/api/games/{game['id']}/policy", json={"policy": policy})
+    return changed.raise_for_status().json()
+
+
+def test_each_ai_is_credited_with_its_own_moves(keyed_site):
+    game = keyed_site.deal(seat="spectator", table="solo", policy="forecast")
+    game = use_policy(keyed_site, keyed_site.move(game, "advance"), "offline")
+    end = keyed_site.finish(game)
+    seats = keyed_site.http.get(f"/api/games/{end['id']}/record").json()["seats"]
+    assert seats["Red codemaster"]["policy"] == "forecast, then offline"
+    assert seats["Red guesser"]["policy"] == "offline"
+    assert end["played_by"] == "forecast, then offline"
+    assert end["turns"][-1]["policy"] == "offline"
+
+
+@pytest.mark.parametrize("remedy", ["retry", "policy", "settings"])
+def test_no_clue_passed_goes_with_its_cause(keyed_site, model, remedy):
+    model.always("refusal")
+    game = keyed_site.deal(seat="guesser", table="solo", policy="simulate")
+    game = keyed_site.move(game, "advance")
+    assert "No clue passed" in game["stalled"]
+    model.clear()
+    if remedy == "policy":
+        use_policy(keyed_site, game, "offline")
+    elif remedy == "settings":
+        keyed_site.http.put("/api/model", json={"primary_model": "another"})
+    game = keyed_site.move(keyed_site.scene(game), "retry" if remedy == "retry" else "advance")
+    assert game["turns"] and "No clue" not in json.dumps(game)
+
+
+@pytest.mark.parametrize("remedy", ["policy", "settings", "delete"])
+def test_a_hung_model_blocks_no_remedy(keyed_site, model, remedy):
+    asked = threading.Event()
+    model.always(lambda request: asked.set() or "hang")
+    game = keyed_site.deal(seat="guesser", table="solo")
+    table = keyed_site.send(game, "advance")
+    assert asked.wait(60) and table.json()["thinking"]
+    worker = next(thread for thread in threading.enumerate() if thread.name.endswith(game["id"]))
+    if remedy == "delete":
+        keyed_site.http.delete(f"/api/games/{game['id']}").raise_for_status()
+        worker.join()
+        assert list((keyed_site.data / "games").iterdir()) == []
+        return
+    if remedy == "policy":
+        use_policy(keyed_site, game, "offline")
+    else:
+        keyed_site.http.put("/api/model", json={"primary_model": "another"})
+    assert keyed_site.scene(game)["actions"] == ["advance"]
+    worker.join()
+    game = keyed_site.scene(game)
+    assert game["turns"] == [] and game["usage"]["models"], "the move is dropped, but billed"

@@ -123,7 +123,7 @@ def test_a_key_in_any_other_box_is_refused_and_not_saved(site):
     assert len(list(site.data.rglob("*.json"))) == 1
 
 
-@pytest.mark.parametrize("setting", ["gate", "prompts", "notes", "lexicon"])
-def test_a_request_names_nothing_to_load(site, setting):
-    assert site.http.put("/api/model", json={setting: "mine.py:gate"}).status_code == 422
-    assert site.http.post("/api/games", json={setting: "mine.py:gate"}).status_code == 422
+def test_a_request_names_nothing_to_load(site):
+    for setting in ("gate", "choose_clue", "choose_guesses", "prompts", "notes", "lexicon"):
+        assert site.http.put("/api/model", json={setting: "mine.py:gate"}).status_code == 422
+        assert site.http.post("/api/games", json={setting: "mine.py:gate"}).status_code == 422

@@ -11,6 +11,7 @@ from .. import advice, scene
 from ..library import Library
 from ..limits import Refusal
 from ..provider import Provider
+from ..replays import Replays
 from ..setup import Setup
 from ..table import MoveRequest, Table
 from .answers import answer
@@ -52,11 +53,10 @@ def game_routes(library: Library, provider: Provider) -> APIRouter:
         provider.refuse_key(move.clue, "The clue")
         table = await run_in_threadpool(library.get, game_id)
         played = asyncio.wrap_future(await run_in_threadpool(table.start, move))
-        by_ai = move.action in ("advance", "retry")
-        if by_ai:  # its failure stays on the table, and the scene tells of it
+        if move.by_ai:  # its failure stays on the table, and the scene tells of it
             played.add_done_callback(lambda future: future.exception())
-        await asyncio.wait([played], timeout=_PATIENCE if by_ai else None)
-        if not by_ai:
+        await asyncio.wait([played], timeout=_PATIENCE if move.by_ai else None)
+        if not move.by_ai:
             played.result()
         return await run_in_threadpool(_show, table, provider)
 
@@ -89,7 +89,7 @@ def game_routes(library: Library, provider: Provider) -> APIRouter:
     return routes
 
 
-def replay_routes(library: Library, provider: Provider) -> APIRouter:
+def replay_routes(library: Library, replays: Replays, provider: Provider) -> APIRouter:
     routes = APIRouter()
 
     def finished(game_id: str) -> Table:
@@ -108,19 +108,30 @@ def replay_routes(library: Library, provider: Provider) -> APIRouter:
         response.headers["Content-Disposition"] = f'attachment; filename="edamame-{game_id}.json"'
         return response
 
+    @routes.get("/replays")
+    def files() -> Response:
+        return answer(files=replays.all())
+
     @routes.post("/replays")
-    async def open_file(request: Request) -> Response:
-        file_id = await run_in_threadpool(library.open_file, await request.body())
+    async def open_file(request: Request, name: str = "") -> Response:
+        provider.refuse_key(name, "The file's name")
+        file_id = await run_in_threadpool(replays.add, await request.body(), name)
         return await run_in_threadpool(file_games, file_id)
 
     @routes.get("/replays/{file_id}")
     def file_games(file_id: str) -> Response:
-        games = [{**scene.summary(r), "players": scene.players(r)} for r in library.file(file_id)]
-        return answer(id=file_id, games=games)
+        records, notes = replays.get(file_id)
+        games = [{**scene.summary(r), "players": scene.players(r)} for r in records]
+        return answer(id=file_id, games=games, notes=notes)
+
+    @routes.delete("/replays/{file_id}")
+    def delete_file(file_id: str) -> Response:
+        replays.delete(file_id)
+        return answer()
 
     @routes.get("/replays/{file_id}/{index}")
     def file_game(file_id: str, index: int) -> Response:
-        records = library.file(file_id)
+        records = replays.get(file_id).records
         if not 0 <= index < len(records):
             raise Refusal(404, "The file has no such game.")
         return answer(**scene.replay_scene(records[index], provider.prices))
@@ -131,4 +142,5 @@ def replay_routes(library: Library, provider: Provider) -> APIRouter:
 def _show(table: Table, provider: Provider) -> Response:
     moment = table.moment()
     notes = advice.board_notes(moment.state.record.game.words, table.settings)
-    return answer(id=table.id, notes=notes, **scene.table_scene(moment, provider.prices))
+    shown = scene.table_scene(moment, provider.prices)
+    return answer(id=table.id, notes=notes, model_revision=provider.revision, **shown)

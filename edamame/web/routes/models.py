@@ -1,7 +1,7 @@
 """The server's status, and the model dialog."""
 
 import asyncio
-from typing import Literal
+from typing import Literal, Optional
 
 from fastapi import APIRouter
 from fastapi.responses import Response
@@ -10,12 +10,15 @@ from ...agents.policies import POLICIES
 from ...game.duet import MAX_TOKENS
 from .. import limits
 from ..choices import ChoicesWithKeys
+from ..library import Library
 from ..provider import Provider
 from ..wordlists import WordLists
 from .answers import answer
 
 
-def model_routes(provider: Provider, wordlists: WordLists, *, needs_token: bool) -> APIRouter:
+def model_routes(
+    provider: Provider, wordlists: WordLists, library: Library, *, needs_token: bool
+) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("/status")
@@ -23,6 +26,7 @@ def model_routes(provider: Provider, wordlists: WordLists, *, needs_token: bool)
         lists, damaged = wordlists.all()
         return answer(
             model=provider.describe(),
+            games_changed_at=library.changed_at,
             needs_token=needs_token,
             policies={game: provider.policies(duet=game == "duet") for game in ("classic", "duet")},
             policy_summaries=[(name, policy.summary) for name, policy in POLICIES.items()],
@@ -32,6 +36,7 @@ def model_routes(provider: Provider, wordlists: WordLists, *, needs_token: bool)
             limits={
                 "tokens": MAX_TOKENS,
                 "replay_bytes": limits.REPLAY_BYTES,
+                "replay_files": limits.REPLAY_FILES,
                 "word_list_bytes": limits.WORD_LIST_BYTES,
                 "words_in_a_list": limits.WORDS_IN_A_LIST,
             },
@@ -43,8 +48,8 @@ def model_routes(provider: Provider, wordlists: WordLists, *, needs_token: bool)
         return answer(**provider.describe(), dropped=dropped)
 
     @routes.delete("/model")
-    def forget_model() -> Response:
-        provider.forget()
+    def forget_model(revision: Optional[str] = None) -> Response:
+        provider.forget(revision)
         return answer(**provider.describe())
 
     @routes.post("/model/names")

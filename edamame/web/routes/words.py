@@ -19,7 +19,7 @@ from ..wordlists import WordLists
 from .answers import answer
 
 _NOTES_SHOWN = 8
-_WORDS_SHOWN = 60
+_FIRST_WORDS, _LAST_WORDS = 24, 12  # in a preview, since stray lines gather at a file's two ends
 
 
 def advisor_routes(provider: Provider) -> APIRouter:
@@ -41,15 +41,19 @@ def advisor_routes(provider: Provider) -> APIRouter:
 def wordlist_routes(wordlists: WordLists, provider: Provider) -> APIRouter:
     routes = APIRouter(prefix="/wordlists")
 
-    def read(data: bytes, column: Optional[str]) -> WordReading:
+    def read(data: bytes, column: Optional[str], edits: Optional[str]) -> WordReading:
         text = decode(data, "What you sent")
         provider.refuse_key(text, "The list")
-        return parse_word_list(text, column)
+        edited = wordlists.edited(edits) if edits else None
+        return (edited and edited.reread(text)) or parse_word_list(text, column)
 
     @routes.post("/preview")
-    async def preview(request: Request, column: Optional[str] = None) -> Response:
-        reading = await run_in_threadpool(read, await request.body(), column)
-        shown = {"words": reading.words[:_WORDS_SHOWN], "count": len(reading.words)}
+    async def preview(
+        request: Request, column: Optional[str] = None, edits: Optional[str] = None
+    ) -> Response:
+        reading = await run_in_threadpool(read, await request.body(), column, edits)
+        first, rest = reading.words[:_FIRST_WORDS], reading.words[_FIRST_WORDS:]
+        shown = {"words": first, "last_words": rest[-_LAST_WORDS:], "count": len(reading.words)}
         return answer(**{**asdict(reading), **shown})
 
     @routes.post("")
@@ -59,15 +63,17 @@ def wordlist_routes(wordlists: WordLists, provider: Provider) -> APIRouter:
         replace: bool = False,
         column: Optional[str] = None,
         edits: Optional[str] = None,
+        digest: Optional[str] = None,
+        from_file: bool = False,
     ) -> Response:
         data = await request.body()
 
         def save() -> Response:
             provider.refuse_key(name, "The name")
-            reading = read(data, column)
+            reading = read(data, column, None if from_file else edits)
             if reading.question:
                 raise InputError(f"Choose a column: {reading.question}")
-            saved = wordlists.save(name, reading.words, replace=replace, edits=edits)
+            saved = wordlists.save(name, reading.words, replace=replace, edits=edits, digest=digest)
             lexicon = lexicon_of(provider.settings)
             unknown = [word for word in saved.words if not lexicon.knows(word)]
             notes = word_notes(unknown[:_NOTES_SHOWN], lexicon)
@@ -79,7 +85,8 @@ def wordlist_routes(wordlists: WordLists, provider: Provider) -> APIRouter:
 
     @routes.get("/{list_id}")
     def words(list_id: str) -> Response:
-        return answer(**asdict(wordlists.get(list_id)))
+        found = wordlists.get(list_id)
+        return answer(**found.summary(), words=found.words)
 
     @routes.delete("/{list_id}")
     def delete_list(list_id: str) -> Response:

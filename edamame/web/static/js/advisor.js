@@ -1,12 +1,14 @@
 // The advisor, for a game on a real table. Its board is kept in this browser, and all tabs share it.
 
-import { api } from "./api.js";
+import { api, latest } from "./api.js";
 import { Board, chip } from "./board.js";
-import { confirmThen } from "./dialog.js";
-import { button, field, form, h, icon, latest, patch, percent, redraw, select, stored, warnings } from "./dom.js";
+import { closeDialogs, confirmThen } from "./dialog.js";
+import { button, field, form, h, icon, patch, percent, redraw, select, warnings } from "./dom.js";
 import { gather, targetMark } from "./evidence.js";
 import { RULES } from "./help.js";
 import { carryMarks } from "./marks.js";
+import { watchStatus } from "./status.js";
+import { draft, stored } from "./storage.js";
 
 const ROLES = {
   own: { kind: "Agent", label: "Ours" },
@@ -16,8 +18,9 @@ const ROLES = {
 };
 const ESTIMATES = "The figures are the lexicon's estimates for the clue alone. Your teammates may read it otherwise, and an extra guess adds risk.";
 const saved = stored("advisor");
+const typing = draft("advisor");
 
-/** Always read afresh: another tab may have changed it. `notes` are about the last edit of the words. */
+/** Always read afresh: another tab may have changed it. `notes` are about the last edit of the words, and go with the next mark. */
 function load() {
   const kept = saved.get();
   const usable = Array.isArray(kept?.cards) && kept.cards.every((card) => ROLES[card?.role] && typeof card.word === "string");
@@ -38,11 +41,13 @@ export function advisorScreen({ signal }) {
     redraw(root, entry(showTable));
   };
   const showTable = () => {
-    if (!load().cards.length) return showEntry();
+    if (!load().cards.length || typing.get() !== null) return showEntry();
     table = advisorTable(showEntry, brush);
     redraw(root, table.element);
   };
+  watchStatus((status) => status.model.revision, () => table?.update(), signal); // a restart may bring another lexicon
   saved.watch(() => {
+    closeDialogs(".danger"); // it asked about the board as it was
     if (table) load().cards.length ? table.update() : showEntry();
     else if (!editing && !root.querySelector("textarea").value) showTable();
   }, signal);
@@ -62,10 +67,14 @@ async function layOut(text) {
   ] });
 }
 
-function entry(done) {
+function entry(showTable) {
+  const done = () => {
+    typing.set(null);
+    showTable();
+  };
   const { cards } = load();
-  const text = h("textarea", { rows: 7, required: true, spellcheck: "false", placeholder: "whale, piano, ice cream, moon, knight…" },
-    cards.map(({ word }, index) => word + (index % 5 === 4 ? "\n" : ", ")).join("").replace(/, $/, ""));
+  const text = h("textarea", { rows: 7, required: true, spellcheck: "false", placeholder: "whale, piano, ice cream, moon, knight…", oninput: () => typing.set(text.value) },
+    typing.get() ?? cards.map(({ word }, index) => word + (index % 5 === 4 ? "\n" : ", ")).join("").replace(/, $/, ""));
   const help = cards.length ? "A card that you correct keeps its mark." : "Row by row, with commas or line ends between the cards.";
   return h(".page", h("h1", "Advisor"), h(".split",
     form(".panel.stack", () => layOut(text.value).then(done),
@@ -99,7 +108,7 @@ function advisorTable(edit, lastBrush) {
   function paint(word, event) {
     if (event.detail === 2) return;
     const painted = (card) => (brush === "cover" ? { covered: !card.covered } : { role: card.role === brush ? "neutral" : brush });
-    set({ cards: load().cards.map((card) => (card.word === word ? { ...card, ...painted(card) } : card)) });
+    set({ cards: load().cards.map((card) => (card.word === word ? { ...card, ...painted(card) } : card)), notes: [] });
   }
 
   function set(changes) {

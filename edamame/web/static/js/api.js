@@ -9,20 +9,12 @@ export class ApiError extends Error {
 }
 
 /** Fires "lost" when the server stops answering, and "back" when it answers again. */
-export const connection = new EventTarget();
-const RETRY_MS = 2000;
-let reachable = true;
+export const connection = Object.assign(new EventTarget(), { reachable: true });
 
-function note(nowReachable) {
-  if (nowReachable === reachable) return;
-  reachable = nowReachable;
+function note(reachable) {
+  if (reachable === connection.reachable) return;
+  connection.reachable = reachable;
   connection.dispatchEvent(new Event(reachable ? "back" : "lost"));
-  if (!reachable) awaitReturn();
-}
-
-/** Most screens ask nothing by themselves, and would never learn that the trouble is over. */
-function awaitReturn() {
-  setTimeout(() => reachable || api("GET", "/status").catch(awaitReturn), RETRY_MS);
 }
 
 export async function api(method, path, body) {
@@ -45,10 +37,27 @@ export async function api(method, path, body) {
   return answer;
 }
 
-/** A browser reports a refused upload as a lost connection, so the size is checked here too. */
+/** A browser reports a refused upload as a lost connection, so the size and the file are checked here first. */
 export async function upload(path, blob, limit) {
   if (blob.size > limit) throw new ApiError(413, `That is too large: the limit is ${size(limit)}.`);
-  return api("POST", path, blob);
+  const bytes = await blob.arrayBuffer().catch(() => {
+    throw new ApiError(400, "The file has changed or gone since you chose it. Choose it again.");
+  });
+  return api("POST", path, new Blob([bytes]));
+}
+
+/** Runs `ask` once the input has settled, and `show`s only the answer to the latest call. After an outage it asks again. */
+export function latest(ask, show, fail) {
+  let calls = 0;
+  return function run() {
+    const call = ++calls;
+    const ifLatest = (then) => (result) => call === calls && then(result);
+    const failed = (error) => {
+      if (error.status === 0) connection.addEventListener("back", ifLatest(run), { once: true });
+      fail(error);
+    };
+    setTimeout(() => call === calls && ask().then(ifLatest(show), ifLatest(failed)), 150);
+  };
 }
 
 export const size = (bytes) => (bytes >= 1e6 ? `${bytes / 1e6} MB` : `${bytes / 1e3} kB`);

@@ -14,10 +14,15 @@ addEventListener("popstate", () => {
   if (wentNowhere) history.back();
 });
 
+/** `until(signal)` closes the dialog when what it shows is no longer true. */
 export function dialog(title, ...content) {
   const close = h("button.round", { "aria-label": "Close", onclick: () => box.close() }, "×");
   const box = h("dialog", { "aria-label": title, onclose: () => box.remove() }, h("header", h("h2", title), close), content);
-  document.querySelectorAll("dialog[open]").forEach((other) => other.close());
+  box.until = (signal) => {
+    signal.addEventListener("abort", () => box.close());
+    return box;
+  };
+  closeDialogs();
   if (!onDialogEntry()) history.pushState({ dialog: true }, "");
   here = { spare: true, address: location.hash };
   document.body.append(box);
@@ -25,10 +30,14 @@ export function dialog(title, ...content) {
   return box;
 }
 
+/** All of them, or those that hold a `part`. */
+export const closeDialogs = (part = "*") => document.querySelectorAll(`dialog[open]:has(${part})`).forEach((box) => box.close());
+
 export function confirmThen(question, label, action, { cost = "This cannot be undone.", refusal = "Keep it" } = {}) {
   const agree = async () => {
     box.close();
     await action();
   };
   const box = dialog(question, h("p", cost), h(".buttons", button(label, agree, { look: ".danger" }), button(refusal, () => box.close())));
+  return box;
 }

@@ -3,6 +3,7 @@
 import { api } from "./api.js";
 import { button, h, percent } from "./dom.js";
 import { openModelDialog } from "./model.js";
+import { policiesFor } from "./status.js";
 
 const SKIP_AFTER_SECONDS = 2;
 
@@ -22,21 +23,24 @@ export function dockFor(game) {
   return game.watching ? spectating(game) : guessing(game);
 }
 
-/** Who is being waited for, with a way out when a model is slow. */
-export function waiting({ id, thinking, headline }, note) {
+/** Why the controls are off, with a way out when a model is slow. `doing` is what this page itself has asked for. */
+export function waiting({ scene: { id, thinking, headline, phase, setup }, halted }, { doing, note } = {}) {
+  if (halted) return say(h("p.trouble", halted));
   const steps = thinking?.steps.join(" · ");
+  const work = { test: "A clue is being tested", person: "Your move is being played" }[thinking?.purpose];
+  const turn = phase === "sudden death" && setup.seat === "player" ? "Your partner is choosing a card" : headline;
   const seconds = thinking?.seconds > 0 && h("span.seconds", `${thinking.seconds} s`);
   return [
-    say(h(".progress", h("span.beans", { "aria-hidden": true }, h("i"), h("i"), h("i")), h("p", steps || headline), seconds), note),
+    say(h(".progress", h("span.beans", { "aria-hidden": true }, h("i"), h("i"), h("i")), h("p", steps || doing || work || turn), seconds), note),
     steps && thinking.seconds >= SKIP_AFTER_SECONDS && button("Skip the wait", () => api("POST", `/games/${id}/skip`)),
   ];
 }
 
 function guessing(game) {
   const { scene, selected } = game;
-  const may = (action) => scene.actions.includes(action);
+  const may = (action) => game.may(action);
   const label = selected ? `Guess ${selected}` : "Guess";
-  return controls("guess", may("guess") || may("let") ? say(guessPrompt(game)) : waiting(scene), [
+  return controls("guess", may("guess") || may("let") ? say(guessPrompt(game)) : waiting(game), [
     button(label, () => game.move({ action: "guess", word: selected }),
       { look: ".primary.confirm", off: !(selected && may("guess")), "data-key": "confirm", "--letters": Math.max(...label.split(" ").map((word) => word.length)) }),
     button("Stop guessing", () => game.move({ action: "stop" }), { off: !may("stop") }),
@@ -48,11 +52,13 @@ function guessing(game) {
 function guessPrompt({ scene, selected }) {
   const { confidence, calibrated, notice } = scene.partner_guess ?? {};
   const prompt = selected ? "Sure? A guess cannot be taken back." : "Pick a card, then confirm it.";
+  const may = (action) => scene.actions.includes(action);
   const turn = scene.turns.at(-1);
   const zero = scene.phase === "guess" && turn.none_of_ours && "A clue for 0 points at cards to avoid. ";
   return [
-    scene.actions.includes("guess") && h("p", prompt),
-    scene.phase === "guess" && h("small", zero, scene.guesses_left === null ? "Guess on for as long as you are right." : `Guesses left: ${scene.guesses_left}.`),
+    h("p", may("guess") ? prompt : "You have no agent left to find, so only your partner guesses."),
+    scene.phase === "guess" && h("small", zero, !may("stop") && "You must guess once. ", scene.guesses_left === null ? "Guess on for as long as you are right." : `Guesses left: ${scene.guesses_left}.`),
+    scene.phase === "sudden death" && !may("let") && !may("advance") && h("small", "Your partner has no agent left to find, so only you guess."),
     scene.partner_guess && h("small", "Your partner is ", h("strong", `${percent(confidence)} sure`),
       ` of its next guess, by ${calibrated ? "its own estimate" : "the model's word"}. `, notice),
   ];
@@ -60,8 +66,8 @@ function guessPrompt({ scene, selected }) {
 
 function stalled(game) {
   const { scene } = game;
-  const offer = (action, label, look) => scene.actions.includes(action) && button(label, () => game.move({ action }), { look });
-  return controls("stalled", say(h("p.trouble", scene.stalled)), [
+  const offer = (action, label, look) => scene.actions.includes(action) && button(label, () => game.move({ action }), { look, off: !game.may(action) });
+  return controls("stalled", say(h("p.trouble", game.halted ?? scene.stalled)), [
     offer("retry", "Try again", ".primary"),
     offer("lexicon", "Play the lexicon's clue"),
     offer("offline", "Go on with the lexicon"),
@@ -72,20 +78,17 @@ function stalled(game) {
 
 function spectating(game) {
   const { scene } = game;
-  const step = () => {
-    game.pause(true, { playOn: true });
-    return scene.thinking ? null : game.move({ action: "advance" });
-  };
   const note = h("small", "1st, 2nd, 3rd: the order in which the guesses are expected.");
-  return controls("watch", game.paused && !scene.thinking ? say(h("p", "Paused."), note) : waiting(scene, note), [
+  return controls("watch", game.resting && !scene.thinking && !game.halted ? say(h("p", "Paused."), note) : waiting(game, { note }), [
     button(game.paused ? "Play" : "Pause", () => game.pause(!game.paused), { look: ".primary", "data-key": "pause" }),
-    button("Step", step),
+    button("Step", () => game.step(), { repeats: true, off: Boolean(game.halted) }),
   ], ".halves");
 }
 
 function ending({ id, outcome, setup }) {
   const again = async () => {
-    location.hash = `#/game/${(await api("POST", "/games", { ...setup, seed: "", wordlist_digest: "" })).id}`;
+    const policy = policiesFor(setup.table === "duet").includes(setup.policy) ? setup.policy : ""; // its model may have gone
+    location.hash = `#/game/${(await api("POST", "/games", { ...setup, seed: "", policy })).id}`;
   };
   return controls("over", say(h(".ending", { "data-won": outcome.won }, h("h2", outcome.title), h("p", outcome.detail))), [
     button("Play again", again, { look: ".primary" }),

@@ -79,13 +79,16 @@ export function icon(name) {
   return svg;
 }
 
-/** A button that acts once for a double click, and reports its own failure. One that is `off` keeps its focus. */
-export function button(label, action, { look = "", off = false, ...attributes } = {}) {
-  const act = once(action);
-  const onclick = (event) => !off && event.detail !== 2 && act();
+/** A button that reports its own failure. It acts once for a double click, unless it `repeats`. One that is `off` keeps its focus. */
+export function button(label, action, { look = "", off = false, repeats = false, ...attributes } = {}) {
+  const act = repeats ? action : once(action);
+  const onclick = (event) => !off && (repeats || event.detail !== 2) && act();
   const onkeydown = (event) => event.repeat && event.key === "Enter" && event.preventDefault();
   return h(`button${look}`, { "data-key": label, "aria-disabled": off || null, onclick, onkeydown, ...attributes }, label);
 }
+
+/** An error's message. One about an outage is marked, and the page takes it away when the server is back. */
+export const errorText = ({ status, message }) => h("span", { "data-outage": status === 0 }, message);
 
 /** A form that submits once at a time. Any failure shows beside its buttons, and any field at fault is brought into sight. */
 export function form(selector, submit, fields, buttons) {
@@ -121,7 +124,7 @@ function once(action, report = toast) {
     try {
       await action();
     } catch (error) {
-      report(error.message);
+      report(errorText(error));
     } finally {
       running = false;
     }
@@ -158,9 +161,13 @@ export function toast(message) {
   toastTimer = setTimeout(() => redraw(place), 6000);
 }
 
+export function clearOutageErrors() {
+  for (const text of document.querySelectorAll("[data-outage]")) (text.closest("#toast p") ?? text).remove();
+}
+
 export const announce = (message) => redraw(document.getElementById("announcer"), message);
 
-/** No estimate here is good to a fraction of a percent, so none is shown as one. */
+/** The one scale for a chance, as in edamame/chances.py. */
 export function percent(chance) {
   if (chance < 0.01) return "under 1%";
   return chance > 0.99 ? "over 99%" : `${Math.round(chance * 100)}%`;
@@ -170,43 +177,6 @@ export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "t
 export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 export const warnings = (notes) => notes.map((note) => h("p.notice.warning", note));
 export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
-/** Runs `ask` once the input has settled, and `show`s only the answer to the latest call. */
-export function latest(ask, show, fail) {
-  let calls = 0;
-  return () => {
-    const call = ++calls;
-    const ifLatest = (then) => (result) => call === calls && then(result);
-    setTimeout(() => call === calls && ask().then(ifLatest(show), ifLatest(fail)), 150);
-  };
-}
-
-/** A value in the browser's storage, which may be switched off or hold anything. */
-export function stored(name, area = "localStorage") {
-  const key = `edamame.1.${name}`;
-  let unsaved; // stands in for storage that is off
-  return {
-    /** Calls `changed` when another tab sets the value. */
-    watch: (changed, signal) => addEventListener("storage", (event) => event.key === key && changed(), { signal }),
-    get() {
-      if (unsaved !== undefined) return unsaved;
-      try {
-        return JSON.parse(window[area].getItem(key));
-      } catch {
-        return null;
-      }
-    },
-    set(value) {
-      try {
-        if (value === null) window[area].removeItem(key);
-        else window[area].setItem(key, JSON.stringify(value));
-      } catch {
-        if (unsaved === undefined) toast("This browser's storage is off, so that will not outlast a reload.");
-        unsaved = value;
-      }
-    },
-  };
-}
 
 /** Keep part of a screen's state in its address, where a reload finds it. */
 export function remember(values) {

@@ -73,10 +73,10 @@ export function marksLegend(trace, index) {
 export function attemptList(trace, chosen, choose, kindOf) {
   const played = playedAttempt(trace);
   return h("ol.attempts", { "data-key": "attempts" }, trace.attempts.map((attempt, index) => {
-    const { proposal, decision, fault } = attempt;
+    const { proposal, decision, fault, reply } = attempt;
     const who = attempt.model || attempt.source;
     const open = index === chosen;
-    if (!proposal) return fault && h("li.failed", h("strong", who), ` failed: ${fault}`);
+    if (!proposal) return fault && h("li.failed", h("strong", who), ` failed: ${fault}`, reply && h("blockquote", reply));
     return h("li", { "data-open": open },
       h("button.attempt", { "aria-pressed": open, onclick: () => choose(index) },
         h("strong", `${proposal.clue} ${proposal.number}`),

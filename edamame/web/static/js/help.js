@@ -1,17 +1,17 @@
 // How to play, in a few lines for each game, and the names of the choices.
 
-import { h } from "./dom.js";
+import { h, plural } from "./dom.js";
 import { server } from "./status.js";
 
 const CLUES = "A clue is one English word and a number. It may not be a form or part of a visible card.";
 const CLASSIC_GOAL = "Your team, Red, must find its 9 cards. Alone, fewer clues score better; against Blue, finish first.";
 const CLASSIC_MISS = "A bystander or a blue card ends the turn. The assassin loses the game.";
 
-const STEPS = {
+const steps = ({ tokens, capped }) => ({
   player: [
-    "You and your partner must find 15 agents in 9 turns. Each of you sees 9 of them, and 3 assassins.",
+    `You and your partner must find 15 agents in ${plural(tokens, "turn")}. Each of you sees 9 of them, and 3 assassins.`,
     `Take turns to give a clue for the agents on your side. ${CLUES}`,
-    "A guess is judged on the clue giver's side, so your own assassin may be their agent. Guess for as long as you are right. A bystander ends the turn; an assassin ends the game.",
+    `A guess is judged on the clue giver's side, so your own assassin may be their agent. ${capped ? "Guess at most once more than the number." : "Guess for as long as you are right."} A bystander ends the turn; an assassin ends the game.`,
     "Every turn eats a bean. When the pod is empty it is sudden death: no more clues, and any miss loses.",
   ],
   codemaster: [
@@ -31,11 +31,11 @@ const STEPS = {
     "No clue is played unchecked: listeners that cannot see the key say what they would guess.",
     "The gate then accepts the clue, shortens its number, or rejects it. Its evidence is drawn on the board.",
   ],
-};
+});
 
 export const policyChoices = (names) => names.map((name) => [name, `${name}: ${new Map(server.status.policy_summaries).get(name)}`]);
 export const RULES = [["table", "Table: the rulebook"], ["strict", "Strict: the competition's"]];
-export const howToPlay = (seat) => h("ol.steps", STEPS[seat].map((step) => h("li", step)));
+export const howToPlay = (setup) => h("ol.steps", steps(setup)[setup.seat].map((step) => h("li", step)));
 
 export const KEYBOARD =
   "Keyboard: the arrow keys move over the board, Enter picks a card, Enter again confirms, and Escape cancels.";

@@ -2,15 +2,16 @@
 
 import { api, size, upload } from "./api.js";
 import { confirmThen } from "./dialog.js";
-import { button, field, form, h, patch, plural, redraw, remember, select, textbox } from "./dom.js";
-import { server } from "./status.js";
+import { button, field, form, h, patch, plural, redraw, remember, select, textbox, warnings } from "./dom.js";
+import { server, watchStatus } from "./status.js";
+import { gameView } from "./storage.js";
 
 const ROWS_AT_ONCE = 100;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function row(game, ...actions) {
   const facts = [`seed ${game.seed}`, plural(game.turns, "turn"), game.saved && WHEN.format(game.saved * 1000)];
-  return h("li",
+  return h("li", { "data-key": game.id ?? game.index },
     h(".about", h("strong", game.title), game.players && h("span", game.players), h("small", facts.filter(Boolean).join(" · "))),
     h("span.state", game.state),
     h(".buttons", actions));
@@ -23,15 +24,23 @@ export function gameRow(game, ...more) {
     : link("Continue", `#/game/${game.id}`), more);
 }
 
-export async function libraryScreen() {
+export async function libraryScreen({ signal }) {
   const { limits } = server.status;
   const list = h(".stack");
+  const opened = h(".stack");
   const file = h("input", { type: "file", required: true });
 
   async function draw() {
-    const { games, damaged } = await api("GET", "/games");
-    const remove = (what, { id }) => confirmThen(`Delete ${what}?`, "Delete it", () => api("DELETE", `/games/${encodeURIComponent(id)}`).then(draw));
-    redraw(list,
+    const [{ games, damaged }, { files }] = await Promise.all([api("GET", "/games"), api("GET", "/replays")]);
+    const remove = (what, { id }, from = "games") => confirmThen(`Delete ${what}?`, "Delete it", async () => {
+      await api("DELETE", `/${from}/${encodeURIComponent(id)}`);
+      gameView(id).set(null);
+      await draw();
+    });
+    patch(opened, files.length > 0 && [h("h2", "Files you opened"), h("ul.rows", files.map((copy) => h("li", { "data-key": copy.id },
+      h("strong.about", copy.name),
+      h(".buttons", h("a.button", { href: `#/file/${copy.id}` }, "Open"), button("Delete", () => remove(`the copy of ${copy.name}`, copy, "replays"), { look: ".quiet" })))))]);
+    patch(list,
       damaged.length > 0 && h("ul.rows", damaged.map((file) => damagedRow(file, () => remove("this game's file", file)))),
       games.length
         ? h("ul.rows", games.map((game) => gameRow(game, button("Delete", () => remove(`the game “${game.seed}”`, game), { look: ".quiet" }))))
@@ -39,20 +48,22 @@ export async function libraryScreen() {
   }
 
   async function open() {
-    const { id, games } = await upload("/replays", file.files[0], limits.replay_bytes);
-    location.hash = games.length === 1 ? `#/replay/${id}/0` : `#/file/${id}`;
+    const [chosen] = file.files;
+    const { id, games, notes } = await upload(`/replays?${new URLSearchParams({ name: chosen.name })}`, chosen, limits.replay_bytes);
+    location.hash = games.length === 1 && !notes.length ? `#/replay/${id}/0` : `#/file/${id}`;
   }
 
   await draw();
-  return h(".page", h("h1", "Saved games"), h(".split.wide-left", list,
-    form(".panel.stack", open, [
-      h("h2", "Replay a file"),
-      field("Game file", file, `A downloaded game, or a file from edamame play or edamame arena, up to ${size(limits.replay_bytes)}.`),
-    ], h("button", { type: "submit" }, "Open the file"))));
+  watchStatus((status) => status.games_changed_at, () => draw().catch(() => {}), signal);
+  const help = `A downloaded game, or a file from edamame play or edamame arena, up to ${size(limits.replay_bytes)}. A copy of the last ${limits.replay_files} is kept.`;
+  return h(".page", h("h1", "Saved games"), h(".split.wide-left", list, h(".stack",
+    form(".panel.stack", open, [h("h2", "Replay a file"), field("Game file", file, help)], h("button", { type: "submit" }, "Open the file")),
+    opened)));
 }
 
 export async function uploadedGamesScreen({ parts: [id], query }) {
-  const games = (await api("GET", `/replays/${id}`)).games.map((game, index) => ({ ...game, index }));
+  const file = await api("GET", `/replays/${id}`);
+  const games = file.games.map((game, index) => ({ ...game, index }));
   const choice = (name, all) => select([["", all], ...[...new Set(games.map((game) => game[name]))].sort().map((value) => [value, value])], query.get(name));
   const players = choice("players", "Anyone");
   const state = choice("state", "Any result");
@@ -71,7 +82,7 @@ export async function uploadedGamesScreen({ parts: [id], query }) {
   }
 
   draw();
-  return h(".page", h("h1", `${plural(games.length, "game")} in this file`),
+  return h(".page", h("h1", `${plural(games.length, "game")} in this file`), warnings(file.notes),
     h(".fields", { oninput: () => remember(draw()) }, field("Players", players), field("Result", state), field("Seed", seed)), count, list);
 }
 

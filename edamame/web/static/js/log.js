@@ -6,7 +6,7 @@ import { attemptList, guesserNotes, meant } from "./evidence.js";
 
 export const clueNumber = (turn) => (turn.number_text === "unlimited" ? "∞" : turn.number_text);
 
-/** `view` has: secrets, guessesHidden (an index), isOpen(), attemptOf(), inspect(), close() and kindOf(). */
+/** `view` has: secrets, mixed (the AI was changed), guessesHidden (an index), isOpen(), attemptOf(), inspect(), close() and kindOf(). */
 export function logEntries(turns, view) {
   if (!turns.length) return h("p.muted", "Clues and guesses will appear here.");
   return h("ol.turns", { "data-key": "turns" }, turns.map((turn, index) => entry(turn, index, view)));
@@ -22,7 +22,7 @@ function entry(turn, index, view) {
     ? [h("span.clue", turn.clue), h("span.number", clueNumber(turn))]
     : h("em", turn.guesses.length ? "Sudden death" : "Passed");
   return h("li.turn", { "data-key": index, "data-side": turn.side, "data-open": open },
-    h("header", h("h3", title), h("small", turn.clue || !turn.guesses.length ? turn.giver : turn.guesser),
+    h("header", h("h3", title), h("small", turn.clue || !turn.guesses.length ? turn.giver : turn.guesser, view.mixed && turn.policy && ` · ${turn.policy}`),
       (evidence || guesser) && h("button.link", {
         "aria-expanded": open,
         "aria-label": open ? "Close" : evidence ? "Why? Show the gate's evidence" : "Why? Show the guesser's thinking",

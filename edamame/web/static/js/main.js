@@ -2,13 +2,16 @@
 
 import { advisorScreen } from "./advisor.js";
 import { connection } from "./api.js";
-import { button, h, patch, redraw, stored } from "./dom.js";
+import { closeDialogs } from "./dialog.js";
+import { button, clearOutageErrors, h, patch, redraw } from "./dom.js";
+import { keepFocus } from "./focus.js";
 import { gameScreen } from "./game.js";
 import { homeScreen } from "./home.js";
 import { libraryScreen, uploadedGamesScreen } from "./library.js";
 import { openModelDialog } from "./model.js";
 import { replayScreen } from "./replay.js";
-import { refreshStatus, server } from "./status.js";
+import { pollStatus, refreshStatus, server } from "./status.js";
+import { stored } from "./storage.js";
 import { wordListsScreen } from "./wordlists.js";
 
 // Each screen takes its route's parts, the query, and a signal that fires when it is left.
@@ -30,6 +33,7 @@ let visit;
 async function show() {
   const first = !visit;
   visit?.abort();
+  closeDialogs();
   const { signal } = (visit = new AbortController());
   const [path, query] = location.hash.slice(1).split("?");
   const [pattern, title, build] = ROUTES.find(([route]) => route.test(path)) ?? [];
@@ -39,6 +43,7 @@ async function show() {
     await refreshStatus();
     content = await build({ parts: pattern.exec(path).slice(1), query: new URLSearchParams(query), signal });
   } catch (error) {
+    if (error.status === 0) connection.addEventListener("back", show, { signal });
     content = h(".page.empty", h("h1", "Nothing to show"), h("p", error.message), h("a.button", { href: "#/" }, "Back to the start"));
   }
   if (signal.aborted) return;
@@ -83,6 +88,7 @@ function setUpTheme() {
     apply(theme);
   });
   system.addEventListener("change", () => apply(choice.get()));
+  choice.watch(() => apply(choice.get()));
   apply(choice.get());
 }
 
@@ -93,8 +99,10 @@ connection.addEventListener("lost", () =>
   redraw(outage, h("p", "The server does not answer. Your games are saved: start edamame serve again to carry on.")));
 connection.addEventListener("back", () => {
   redraw(outage);
-  refreshStatus().catch(() => {});
+  clearOutageErrors();
 });
 document.getElementById("model").addEventListener("click", openModelDialog);
 addEventListener("hashchange", show);
+keepFocus(screen);
+pollStatus();
 show();

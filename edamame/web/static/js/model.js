@@ -2,8 +2,8 @@
 
 import { api } from "./api.js";
 import { dialog } from "./dialog.js";
-import { button, checkbox, field, form, h, plural, redraw, textbox, tick, toast } from "./dom.js";
-import { keptKeys, policiesFor, refreshStatus, server } from "./status.js";
+import { button, checkbox, errorText, field, form, h, plural, redraw, textbox, tick, toast, warnings } from "./dom.js";
+import { keptKeys, noteKeys, policiesFor, refreshStatus, server } from "./status.js";
 
 const SOURCES = {
   none: () => "No model is set, so the built-in lexicon plays. It is instant and free.",
@@ -17,33 +17,46 @@ const ROLES = {
   listener: { title: "Listener", job: "It tries clues without seeing the key.", follows: "backup" },
 };
 
-export function openModelDialog() {
-  if (!server.status) return;
+const CHANGED = "The settings were changed elsewhere, so nothing was saved. Here they are, with what you typed. Check them, and try again.";
+
+export async function openModelDialog() {
+  await refreshStatus().then(() => showDialog(), (error) => toast(errorText(error)));
+}
+
+/** The dialog belongs to one revision of the settings. `earlier` is one that a newer revision overtook. */
+function showDialog(earlier) {
   const { model } = server.status;
   const { game } = server;
-  const keep = checkbox(Boolean(keptKeys.get()));
+  const keep = checkbox(earlier?.keep ?? Object.keys(keptKeys()).length > 0);
   const keepTick = tick("Keep it in this tab too, like any key below, to outlast a server restart", keep);
   const roles = model.roles.map((role, index) => roleFields(role, model, () => typedServers(), index === 0 && keepTick));
   const prices = priceTable(model.typed.prices, () => roles.map((role) => role.modelName()));
   const switchOver = game?.scene.policy === "offline" && checkbox(true);
   const typedServers = () => Object.assign({}, ...roles.map((role) => role.server()));
 
+  /** Returns null if the settings have changed since, and then shows them afresh. */
+  async function send(...request) {
+    const answer = await api(...request).catch((error) => {
+      if (error.status !== 412) throw error;
+      return null;
+    });
+    await refreshStatus();
+    if (!answer) showDialog({ editor, model, keep: keep.checked });
+    return answer;
+  }
+
   async function save() {
     const typed = Object.assign(typedServers(), ...roles.map((role) => role.choices()));
-    const saved = await api("PUT", "/model", { ...typed, prices: prices.read() });
-    const kept = saved.roles.filter((role) => keep.checked && role.key === "typed").map(({ key_setting: name, address }) =>
-      [name, typed[name].trim() ? { key: typed[name], address } : keptKeys.get()?.[name]]);
-    keptKeys.set(kept.length ? Object.fromEntries(kept) : null);
-    await refreshStatus();
-    if (switchOver?.checked && saved.ready) await game.usePolicy(policiesFor(game.scene.duet).find((name) => name !== "offline"));
+    if (keep.checked) roles.forEach((role) => role.requireKeyToKeep());
+    const saved = await send("PUT", "/model", { ...typed, prices: prices.read(), revision: model.revision });
+    if (!saved) return;
+    noteKeys(typed, keep.checked);
+    if (switchOver?.checked && saved.ready && !game.scene.outcome) await game.usePolicy(policiesFor(game.scene.duet).find((name) => name !== "offline"));
     await finish(saved.dropped);
   }
 
   async function forget() {
-    keptKeys.set(null);
-    await api("DELETE", "/model");
-    await refreshStatus();
-    await finish([]);
+    if (await send("DELETE", `/model?revision=${model.revision}`)) await finish([]);
   }
 
   async function finish(notes) {
@@ -60,12 +73,24 @@ export function openModelDialog() {
     h("button.primary", { type: "submit" }, "Save"),
     ["typed", "lost"].includes(model.source) && button("Forget keys and addresses", forget),
   ]);
-  editor.addEventListener("input", () => {
+  const follow = () => {
     let inherited = null;
     for (const role of roles) inherited = role.followAddress(inherited);
     prices.follow();
-  });
-  const box = dialog("Your model", model.problem && h("p.notice.warning", model.problem), h("p.notice", SOURCES[model.source](model)), editor);
+  };
+  editor.addEventListener("input", follow);
+  if (earlier) carryOver(earlier, editor, model, follow);
+  const box = dialog("Your model", warnings([earlier && CHANGED, model.problem].filter(Boolean)), h("p.notice", SOURCES[model.source](model)), editor);
+}
+
+/** What was typed into the earlier dialog, less any key whose address has changed under it. */
+function carryOver(earlier, editor, model, follow) {
+  const moved = model.roles.some((role, index) => role.address !== earlier.model.roles[index].address);
+  for (const { name, value, defaultValue, type } of earlier.editor.querySelectorAll("input[name]")) {
+    const box = editor.elements.namedItem(name);
+    if (box && value !== defaultValue && !(moved && type === "password")) box.value = value;
+    follow(); // a model's name brings its price boxes
+  }
 }
 
 function roleFields(role, model, typedServers, underKey) {
@@ -73,10 +98,10 @@ function roleFields(role, model, typedServers, underKey) {
   const [nameSetting, optionsSetting] = [`${role.name}_model`, `${role.name}_options`];
   const label = (text) => (follows ? `${title}'s ${text}` : text[0].toUpperCase() + text.slice(1));
   const names = h("datalist", { id: `${role.name}-names` });
-  const name = textbox({ value: model.typed[nameSetting], maxlength: 200, placeholder: model.defaults[nameSetting] ?? "The backup's", list: names.id });
-  const key = textbox({ type: "password", maxlength: 1000, placeholder: role.key === "typed" ? "Kept for this address" : null });
-  const address = textbox({ value: model.typed[role.address_setting], maxlength: 500, placeholder: role.default_address ?? `The ${follows}'s`, inputmode: "url" });
-  const options = textbox({ value: model.typed[optionsSetting], maxlength: 4000, placeholder: role.has_default_options ? "As the server was started" : '{"temperature": 0.2}' });
+  const name = textbox({ name: nameSetting, value: model.typed[nameSetting], maxlength: 200, placeholder: model.defaults[nameSetting] ?? "The backup's", list: names.id });
+  const key = textbox({ name: role.key_setting, type: "password", maxlength: 1000, placeholder: role.key === "typed" ? "Kept for this address" : null });
+  const address = textbox({ name: role.address_setting, value: model.typed[role.address_setting], maxlength: 500, placeholder: role.default_address ?? `The ${follows}'s`, inputmode: "url" });
+  const options = textbox({ name: optionsSetting, value: model.typed[optionsSetting], maxlength: 4000, placeholder: role.has_default_options ? "As the server was started" : '{"temperature": 0.2}' });
   const dropped = h(".stack", { role: "status" });
   const listed = h("small", { role: "status" });
 
@@ -87,10 +112,13 @@ function roleFields(role, model, typedServers, underKey) {
       redraw(names, models.map((value) => h("option", { value })));
       redraw(listed, `${plural(models.length, "model")} found. Pick one in the model box, or type any name.`);
     } catch (error) {
-      redraw(listed, h("span.problem", error.message));
+      redraw(listed, h("span.problem", errorText(error)));
     }
     listed.scrollIntoView({ block: "nearest" });
   }
+
+  const forgetList = () => [names, listed].forEach((part) => redraw(part));
+  for (const box of [address, key]) box.addEventListener("input", forgetList);
 
   /** Takes the address of the role before, and returns this role's. */
   function followAddress(inherited) {
@@ -99,6 +127,14 @@ function roleFields(role, model, typedServers, underKey) {
     key.placeholder = role.key === "typed" && !leavesKey ? "Kept for this address" : "";
     redraw(dropped, leavesKey && h("p.notice.warning", `The key for ${role.address} is dropped: it is never sent to another address. Type a key if this one needs it.`));
     return now;
+  }
+
+  /** The page never gets a saved key back, so it can keep only one that is typed now. */
+  function requireKeyToKeep() {
+    if (role.key !== "typed" || key.value.trim() || dropped.firstChild || keptKeys()[role.key_setting]) return;
+    key.closest("details")?.setAttribute("open", "");
+    key.focus();
+    throw new Error(`To keep the ${role.name}'s key in this tab, type it again. The server never sends a key back.`);
   }
 
   const own = [
@@ -114,6 +150,7 @@ function roleFields(role, model, typedServers, underKey) {
   const unfolded = Boolean(options.value || (follows && (address.value || role.key !== "none")));
   return {
     followAddress,
+    requireKeyToKeep,
     modelName: () => name.value.trim() || model.defaults[nameSetting],
     server: () => ({ [role.address_setting]: address.value, [role.key_setting]: key.value }),
     choices: () => ({ [nameSetting]: name.value, [optionsSetting]: options.value }),
@@ -129,7 +166,7 @@ function priceTable(saved, modelNames) {
   const rowFor = (name) => {
     const known = Object.hasOwn(saved, name) ? saved[name] : {};
     const [input, output] = ["input", "output"].map((side) =>
-      h("input", { type: "number", min: 0, max: 1e6, step: "any", value: known[side], placeholder: side === "input" ? "$ in" : "$ out", "aria-label": `${name}, ${side} price` }));
+      h("input", { name: `${side} price of ${name}`, type: "number", min: 0, max: 1e6, step: "any", value: known[side], placeholder: side === "input" ? "$ in" : "$ out", "aria-label": `${name}, ${side} price` }));
     return { input, output, element: h(".model-row", h("span", name), input, output) };
   };
   const shown = () => [...new Set(modelNames().filter(Boolean))];

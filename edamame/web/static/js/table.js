@@ -21,18 +21,20 @@ export class Table {
   #title = h("h1");
   #headline = h(".headline");
   #counters = h(".counters");
+  #earlier = h("ol.earlier", { "aria-label": "Earlier clues" });
   #caption = h(".caption");
   #log = h(".entries", { tabindex: 0, role: "group", "aria-label": "Turns" });
   #fault = h(".fault");
   #bill = h(".bill");
   #felt = h(".felt");
   #followedTo = 0;
+  #faultBox = null;
 
   /** `onInspect` is told when the player opens or closes a turn's evidence, and must draw again. */
   constructor(onPick, onInspect) {
     this.board = new Board(onPick);
     this.onInspect = onInspect;
-    this.#felt.append(h(".status", this.#headline, this.#counters), this.board.element, this.#caption);
+    this.#felt.append(h(".status", this.#headline, this.#counters), this.#earlier, this.board.element, this.#caption);
     this.element = h(".table",
       h(".bar", this.#title, this.tools),
       h(".play", this.#felt, this.dock),
@@ -41,7 +43,7 @@ export class Table {
 
   /**
    * `view` has: position, headline, clue (a turn), turns, secrets, tintSide, marks, enabled, selected,
-   * guessesHidden, evidence (the index of a turn) and news (a caption: {title, line, details}).
+   * guessesHidden, evidence (the index of a turn) and news (a caption: {title, line, details, moment}).
    */
   draw(scene, view) {
     const trace = scene.turns[view.evidence]?.evidence;
@@ -49,11 +51,14 @@ export class Table {
     const attempt = trace && attemptOf(view.evidence);
     const marks = view.marks ?? (trace && view.secrets ? evidenceMarks(trace, attempt) : null);
     const { clue } = view;
-    patch(this.#title, scene.title, h("small", `seed ${scene.seed} · ${scene.policy === "offline" ? "the lexicon plays" : scene.policy}`));
+    const players = scene.outcome ? scene.played_by : scene.policy;
+    const faults = faultLines(scene, view.secrets);
+    patch(this.#title, scene.title, h("small", `seed ${scene.seed} · ${players === "offline" ? "the lexicon plays" : players}`));
     patch(this.#headline, h("p", view.headline), clue?.clue &&
       h(".given", { "--letters": clue.clue.length }, h("span.clue", clue.clue), h("span.number", clueNumber(clue))));
     patch(this.#counters, scene.duet ? duetCounters(scene, view.position) : classicCounters(scene, view.position));
-    this.#drawCaption((trace && !view.marks && verdict(trace, attempt, view.secrets)) || view.news || { line: () => legend(scene, view) }, scene.faults);
+    this.#drawCaption((trace && !view.marks && verdict(trace, attempt, view.secrets)) || view.news || { line: () => legend(scene, view) }, faults);
+    patch(this.#earlier, earlierClues(scene, view));
     this.element.dataset.version = scene.version ?? "";
     this.#felt.dataset.phase = scene.phase;
     this.board.draw(scene.words.map((word) => {
@@ -62,15 +67,20 @@ export class Table {
       const enabled = view.enabled?.includes(word);
       return { ...card(scene, view, word), fatal, enabled, marks: own, faded: marks?.size > 0 && !own.length, selected: enabled ? word === view.selected : null };
     }));
-    patch(this.#fault, scene.faults?.map((fault) => h("p", fault)));
+    patch(this.#fault, faults.map((fault) => h("p", fault)));
     patch(this.#bill, bill(scene.usage));
     this.#drawLog(scene, view, attemptOf);
   }
 
   /** A fault that the line has no room for takes over its button, since the log may be out of sight. */
-  #drawCaption({ title = "Fault", line, details, tellsFaults }, faults = []) {
+  #drawCaption({ title = "Fault", line, details, tellsFaults, moment }, faults) {
     const untold = tellsFaults ? [] : faults;
-    const open = () => dialog(title, h(".stack", warnings(untold), details && details()));
+    if (!faults.length) this.#faultBox?.close();
+    const open = () => {
+      const box = dialog(title, h(".stack.details", warnings(untold), details && details()));
+      if (moment) box.until(moment);
+      this.#faultBox = faults.length ? box : null;
+    };
     patch(this.#caption, h(".text", line()), (details || untold.length > 0) &&
       button(untold.length ? "Fault" : "More", open, { "data-key": "more", "data-fault": untold.length > 0 }));
   }
@@ -83,6 +93,7 @@ export class Table {
     patch(log, warnings(scene.notes ?? []), logEntries(view.turns ?? scene.turns, {
       ...view,
       attemptOf,
+      mixed: new Set(scene.turns.map((turn) => turn.policy).filter(Boolean)).size > 1,
       isOpen: (index) => this.#open.get(index) ?? (this.unfolded || index === view.unfold),
       kindOf: (side, word) => kindOf(scene, side, word),
       inspect: (index, attempt) => {
@@ -104,6 +115,21 @@ export class Table {
 }
 
 export const kindOf = (scene, side, word) => scene.keys[side]?.[scene.words.indexOf(word)];
+
+/** A server's own words may quote a request, so they are hidden along with the key. */
+export function faultLines({ faults = [], server_said: said = [], words_withheld: withheld }, secrets) {
+  if (withheld) return [...faults, "The server's own words could give the key away. They are in the log once the game is over."];
+  return [...faults, ...(secrets ? said.map((words) => `The server said: ${words}.`) : [])];
+}
+
+/** The clues that still bear on the move at hand, latest first. On a phone the log is out of sight. */
+function earlierClues({ turns: all, setup }, { turns = all, clue, tintSide }) {
+  const seated = { player: tintSide ?? "B", codemaster: "Red", guesser: "Red" }[setup?.seat];
+  const side = seated ?? tintSide;
+  const given = turns.slice(0, clue ? turns.indexOf(clue) : undefined).filter((turn) => turn.clue && (!side || turn.side === side));
+  const whose = !side ? "Earlier" : setup?.seat === "player" ? (side === "A" ? "You gave" : "Partner gave") : `${side} gave`;
+  return given.length > 0 && [h("li.whose", whose), given.reverse().map((turn) => h("li", h("span.clue", turn.clue), ` ${clueNumber(turn)}`))];
+}
 
 function verdict(trace, attempt, secrets) {
   const line = () => [verdictLine(trace, attempt, secrets), secrets && marksLegend(trace, attempt)];

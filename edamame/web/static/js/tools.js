@@ -16,20 +16,26 @@ export function toolsFor(game) {
     !scene.outcome && tool("policy", "swap", "Change AI", () => choosePolicy(game)),
     game.hasKey && tool("hide", "eye", game.secrets ? "Hide key" : "Show key", () => game.hideKey(game.secrets), { "data-on": !game.secrets }),
     tool("share", "share", "Share board", () => share(scene)),
-    tool("help", "help", "How to play", () => dialog("How to play", howToPlay(scene.setup.seat), h("small", KEYBOARD))),
+    tool("help", "help", "How to play", () => dialog("How to play", howToPlay(scene.setup), h("small", KEYBOARD))),
   ];
 }
 
 function choosePolicy(game) {
-  const policy = select(policyChoices(policiesFor(game.scene.duet)), game.scene.policy);
+  const policyAtFirst = game.scene.policy;
+  const policy = select(policyChoices(policiesFor(game.scene.duet)), policyAtFirst);
   const use = async () => {
     await game.usePolicy(policy.value);
     box.close();
   };
   const { ready } = server.status.model;
   const box = dialog("Who plays the AI's seats", form(".stack", use,
-    field("AI policy", policy, ready ? "The change holds from the next move." : "Only the lexicon can play until you add a model."),
+    field("AI policy", policy, ready ? "The change holds at once, even for a move that is being worked out." : "Only the lexicon can play until you add a model."),
     [h("button.primary", { type: "submit" }, "Use in this game"), button("Model settings", openModelDialog)]));
+  // The choices on offer depend on the model, and the one marked may be changed in another tab.
+  const stale = () => game.scene.outcome || game.scene.policy !== policyAtFirst || server.status.model.ready !== ready;
+  const closed = new AbortController();
+  box.addEventListener("close", () => closed.abort());
+  for (const news of ["game", "change"]) server.addEventListener(news, () => stale() && box.close(), { signal: closed.signal });
 }
 
 function share({ setup }) {
