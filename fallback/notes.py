@@ -4,8 +4,8 @@
     VADER, DARTH VADER: sith skywalker lightsaber | star force mask
 
 Names stand before the colon. After it come the associations, strongest first, and after an optional
-bar the cards that the name would be a clue for. A list is split at its commas, or else at
-its spaces, and at any slashes too.
+bar the cards that the name would be a clue for. A list is split at its commas, or else at its spaces,
+and at any slashes too.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ _LONGEST_LINE = 2000
 # A slash between single letters or pairs, as in AC/DC, is part of a name.
 _SEPARATOR = re.compile(r"[,;\u00b7\u2022\u3001\uff0c]|(?<=[\w ]{2}\w)/|/(?=\w{3})| ?/ |\+(?= ?\w)")
 _COUNTING = re.compile(
-    r"^\W{0,9}(?:0?1|a)\b.*:.*\n+\W{0,9}(?:0?2|b)\b", re.MULTILINE | re.IGNORECASE
+    r"^\W{0,9}(?:0?1|a)\b[^:\n]*:.*\n+\W{0,9}(?:0?2|b)\b", re.MULTILINE | re.IGNORECASE
 )
 _EXAMPLE = "write it as `CARD: word word word`"
 
@@ -70,9 +70,8 @@ def _note(line: str) -> Note:
         raise ValueError("it has two colons; keep only the one after the card's name")
     associations, _, clue_for = lists.partition("|")
     aliases = _SEPARATOR.split(names)
-    aliases += [
-        re.split(r"\(| - ", alias)[0] for alias in aliases
-    ]  # MERCURY (PLANET) is MERCURY too
+    # A note on MERCURY (PLANET) is one on MERCURY too.
+    aliases += [re.split(r"\(| - ", alias)[0] for alias in aliases]
     note = Note(_spelled(aliases), _words(associations), _words(clue_for))
     if not colon:
         raise ValueError(f"it has no colon; {_EXAMPLE}")

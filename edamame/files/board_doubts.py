@@ -36,7 +36,7 @@ def refuse_a_remark(rows: list[Row], listings: list[Listing]) -> None:
                 per_line[place] == 1
                 and _is_bare(text)
                 and (
-                    SENTENCE.search(text.removesuffix("."))
+                    SENTENCE.search(text.removesuffix(".")[-200:])
                     or place in (set_off if wraps else closing)
                     or (place == listings[-1].place and len(cells[0].split()) > (1 if wraps else 2))
                     or (role == "assassin" and (1 + len(later), len(cells)) != (_DUET_ASSASSINS, 1))

@@ -97,7 +97,7 @@ def _headings(rows: list[Row]) -> list[Row]:
     usual = [row for group in groups for row in group[1:]]
     if len(usual) < len(groups):
         return []
-    cards, wide = _cells(usual), all(len(row.filled) > 1 for row in usual)
+    cards, wide = _cells(usual[: _SAMPLE * 10]), all(len(row.filled) > 1 for row in usual)
     plain = not any(map(_is_decorated, cards))
 
     def is_odd(row: Row) -> bool:

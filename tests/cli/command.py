@@ -8,7 +8,7 @@ from unittest import mock
 from edamame.cli import main
 
 
-class Outcome(NamedTuple):
+class Printed(NamedTuple):
     code: int
     out: str
     err: str
@@ -24,6 +24,6 @@ def edamame(*arguments, typed="", code=0):
         try:
             main()
         except SystemExit as ending:
-            outcome = Outcome(ending.code or 0, out.getvalue(), err.getvalue())
+            outcome = Printed(ending.code or 0, out.getvalue(), err.getvalue())
     assert outcome.code == code, outcome
     return outcome

@@ -111,7 +111,13 @@ def test_strict_rules_ban_every_substring_with_or_without_spaces(card, data):
     assert verdict(f"un{spelling}ed", [card], "strict") == (False, True)
 
 
-@given(st.text(), st.lists(st.text(), max_size=4))
+# Made from code points, since `st.text` first spends seconds on a table of all Unicode.
+ANY_TEXT = st.lists(st.integers(32, 126) | st.integers(0, 0x2FFFF)).map(
+    lambda points: "".join(map(chr, points))
+)
+
+
+@given(ANY_TEXT, st.lists(ANY_TEXT, max_size=4))
 def test_any_text_gets_a_verdict_and_strict_is_never_the_looser(clue, board):
     strict, table = (check_clue(clue, board, rules) for rules in RULES)
     assert strict.reason and table.reason
