@@ -122,7 +122,7 @@ def test_a_written_file_reads_back(stored, encoding):
     settings = Settings("panel", "k", HOME, wall=2.5, banned=("caf\u00e9",), names=False)
     file = stored(encoding, **settings.to_json(with_key=True))
     assert load_settings(environ={"EDAMAME_SETTINGS": str(file)}) == settings
-    assert load_settings(environ={}, file=file, file_first=True) == settings
+    assert load_settings(environ={}, file=file, packed=True) == settings
 
 
 @pytest.mark.parametrize(

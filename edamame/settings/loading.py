@@ -10,6 +10,7 @@ from typing import Any
 
 from fallback.errors import InputError
 
+from ..files.text import read_text
 from ..files.versions import check_version
 from ..warn import Warn, warn_once
 from .efforts import default_efforts
@@ -43,14 +44,12 @@ def load_settings(
     *,
     environ: Mapping[str, str] | None = None,
     file: Path | None = None,
-    file_first: bool = False,
     packed: bool = False,
     warn: Warn | None = None,
 ) -> Settings:
     """Merge and validate every layer. Arguments that are None count as not given.
 
-    `file_first` puts the file above the environment. So does `packed`, which is for the file that
-    `pack` wrote, in an environment that belongs to the organisers.
+    `packed` puts the file above the environment, which then belongs to the organisers.
     A bad setting raises SettingsError; given `warn`, it is reported and left out instead.
     """
     environ = os.environ if environ is None else environ
@@ -64,7 +63,7 @@ def load_settings(
         warn(f"{redact(problem, keys)} It is ignored.")
 
     file = file or find_file(environ)
-    written = _read_file(file, packed, complain)
+    written = _read_file(file, complain)
     keys += _keys_in(written)
     given = _parse(arguments, str, keys, complain)
     exported = _parse(variables, variable_for, keys, complain)
@@ -72,12 +71,11 @@ def load_settings(
     if file is not None:
         stored.update(_paths_beside(file, stored))
 
-    file_first = file_first or packed
-    if file_first:
+    if packed:
         for address, key in zip(ADDRESS_SETTINGS, KEY_SETTINGS):
             if key in stored:
                 exported.pop(address, None)
-    layers = [given, stored, exported] if file_first else [given, exported, stored]
+    layers = [given, stored, exported] if packed else [given, exported, stored]
     values = {name: value for layer in reversed(layers) for name, value in layer.items()}
 
     merged = Settings(**values)
@@ -110,11 +108,11 @@ def find_file(environ: Mapping[str, str]) -> Path | None:
     return Path(FILE_NAME) if Path(FILE_NAME).is_file() else None
 
 
-def _read_file(file: Path | None, packed: bool, complain: Warn) -> _Layer:
+def _read_file(file: Path | None, complain: Warn) -> _Layer:
     if file is None:
         return {}
     try:
-        values = json.loads(file.read_text("utf-8-sig") if packed else _read_users_file(file))
+        values = json.loads(read_text(file))
         if not isinstance(values, dict):
             raise InputError(f"{file} must hold one JSON object.")
         check_version(values.pop("version", FILE_VERSION), FILE_VERSION, file)
@@ -126,12 +124,6 @@ def _read_file(file: Path | None, packed: bool, complain: Warn) -> _Layer:
     except (OSError, UnicodeError) as error:
         complain(f"{file} cannot be read: {getattr(error, 'strerror', 'it is not UTF-8')}.")
     return {}
-
-
-def _read_users_file(file: Path) -> str:
-    from ..files.text import read_text  # which a packed entry lacks
-
-    return read_text(file)
 
 
 def _parse(

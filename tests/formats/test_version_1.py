@@ -40,7 +40,8 @@ def test_results():
 
 def test_settings():
     loaded = json.loads(json.dumps(load_settings(file=FOLDER / "settings.json").to_json()))
-    assert loaded.items() >= stored("settings.json").items()
+    written = stored("settings.json") | {"lexicon": str(FOLDER / "mine.lexicon")}
+    assert loaded.items() >= written.items()
 
 
 def test_a_lexicon():
