@@ -1,8 +1,12 @@
-"""95% intervals, and a test that stays valid however often one looks at it."""
+"""95% intervals, and a test that stays valid however often one looks at it.
+
+scipy is slow to import, so it is imported only when an interval is asked for.
+"""
 
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Union
@@ -10,8 +14,6 @@ from typing import NamedTuple, Union
 # Values, or how often each value came. Counts keep memory flat and ignore the order of games.
 Sample = Union[Iterable[float], Mapping[float, int]]
 
-_Z = 1.959964
-_T_FOR_FEW = (12.706, 4.303, 3.182, 2.776, 2.571)  # where the series below is too rough
 _STAKES = (0.95, 0.6, 0.3, 0.12, 0.04)  # shares of its wealth that each gambler puts at risk
 _WEALTH_THAT_REFUTES = 40  # by Ville's inequality, a fair game gets there 1 time in 40 at most
 _ENOUGH_FOR_STUDENT = 30
@@ -29,6 +31,11 @@ class Interval(NamedTuple):
         """Such as `7.25 (6.90 to 7.60)`, or `12% (9% to 16%)` with the style `.0%`."""
         if math.isinf(self.high - self.low):
             return f"{self.estimate:{style}}"
+        places = re.search(r"(?<=\.)\d", style)
+        if places and self.low < self.high and places[0] < "9":
+            ends = {float(f"{end:{style}}".rstrip("%")) for end in (self.low, self.high)}
+            if len(ends) == 1:  # rounding would hide its width
+                return self.text(style.replace(places[0], str(int(places[0]) + 1)))
         return f"{self.estimate:{style}} ({self.low:{style}} to {self.high:{style}})"
 
 
@@ -36,28 +43,40 @@ def proportion(successes: int, trials: int) -> Interval:
     """Wilson's interval, which stays sensible at 0 and at 100%."""
     if not 0 <= successes <= trials or trials == 0:
         raise ValueError(f"{successes} of {trials} is not a proportion")
-    spread = _Z * math.sqrt(successes * (trials - successes) / trials + _Z**2 / 4)
-    low, high = ((successes + _Z**2 / 2 + side * spread) / (trials + _Z**2) for side in (-1, 1))
-    return Interval(successes / trials, low if successes else 0, high if successes < trials else 1)
+    from scipy.stats import binomtest
+
+    low, high = binomtest(successes, trials).proportion_ci(method="wilson")
+    return Interval(successes / trials, float(low), float(high))
 
 
-def mean(sample: Sample, within: tuple[float, float] = (-math.inf, math.inf)) -> Interval:
-    """Student's interval, cut to the values that are possible."""
+def mean(
+    sample: Sample, within: tuple[float, float] = (-math.inf, math.inf), *, step: float = 1
+) -> Interval:
+    """Student's interval, cut to the values that are possible.
+
+    Where all values agree it would be a point, so it allows for others a `step` away: one of
+    them, or the three that a sample can miss (the rule of three), whichever is wider.
+    """
+    from scipy.stats import t
+
     counts, size, centre = _summarise(sample)
     if size == 1:
         return Interval(centre, *within)
+    errors = float(t.ppf(0.975, size - 1))
     variance = math.fsum(n * (value - centre) ** 2 for value, n in counts.items()) / (size - 1)
-    margin = _student(size - 1) * math.sqrt(variance / size)
+    margin = errors * math.sqrt(variance / size)
+    if len(counts) == 1:
+        margin = step * max(errors, 3) / size
     return Interval(centre, max(within[0], centre - margin), min(within[1], centre + margin))
 
 
 def clustered_share(successes: Sequence[int], trials_each: int) -> Interval:
     """A share of trials that come in groups, such as the games on one board.
 
-    Student's interval over the groups allows for trials that go together. It shrinks to a point
-    when all groups agree, so it is widened to Wilson's where that is wider.
+    Student's interval over the groups allows for trials that go together. It is too narrow
+    when the groups nearly agree, so it is widened to Wilson's where that is wider.
     """
-    grouped = mean([count / trials_each for count in successes], (0, 1))
+    grouped = mean([count / trials_each for count in successes], (0, 1), step=1 / trials_each)
     single = proportion(sum(successes), len(successes) * trials_each)
     return Interval(single.estimate, min(grouped.low, single.low), max(grouped.high, single.high))
 
@@ -124,10 +143,3 @@ def _summarise(sample: Sample) -> tuple[Mapping[float, int], int, float]:
     if size == 0:
         raise ValueError("the sample is empty")
     return counts, size, math.fsum(value * n for value, n in counts.items()) / size
-
-
-def _student(degrees: int) -> float:
-    """The 97.5% point of Student's distribution, by the Cornish-Fisher series."""
-    if degrees <= len(_T_FOR_FEW):
-        return _T_FOR_FEW[degrees - 1]
-    return _Z + 2.37227 / degrees + 2.8225 / degrees**2 + 2.5558 / degrees**3 + 1.59 / degrees**4

@@ -84,3 +84,12 @@ def test_small_gains_that_rare_losses_cancel_do_not_fool_the_sequential_test():
 def test_a_real_difference_stops_the_run():
     dice = random.Random(3)
     assert sum(stops(lambda: score(dice, 9) - score(dice), 300) for _ in range(20)) >= 17
+
+
+@pytest.mark.parametrize("size", [2, 30, 5000])
+def test_values_that_all_agree_still_have_an_interval(size):
+    for interval in (mean({25: size}, (0, 25)), paired_difference({0: size}, 24)):
+        assert interval.low < interval.high
+        low, high = interval.text("+.2f").partition("(")[2].rstrip(")").split(" to ")
+        assert float(low) < float(high)
+    assert mean({6: size}).high - 6 >= mean({6: size - 1, 7: 1}).high - (6 + 1 / size) - 1e-9

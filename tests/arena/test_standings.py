@@ -51,7 +51,7 @@ def test_roles_tracks_and_mean_rank():
     assert estimates(entries, "single-team", "mixed_pairs")["a"] == (3 + 5 + 9 + 14) / 4 + 0.5
     assert estimates(entries, "two-team", "win_rate") == {"a": 0, "b": 0.5, "c": 1}
     assert list(estimates(entries, "mean_rank").items()) == [("b", 1.5), ("c", 2), ("a", 2.5)]
-    assert entries["b"]["mean_rank"] == {"estimate": 1.5, "low": 1.5, "high": 1.5}
+    assert entries["b"]["mean_rank"] == {"estimate": 1.5, "low": 1, "high": 2}  # never a point
     assert entries["b"]["first_share"] == 1
     assert entries["b"]["two-team"]["against"]["a"]["estimate"] == 1
     assert entries["c"]["two-team"]["win_rate"]["low"] < 0.95  # a clean sweep is no certainty

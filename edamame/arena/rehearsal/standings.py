@@ -147,8 +147,9 @@ def _resampled(totals: _Counts, weights: NDArray[np.uint8]) -> _Floats:
 
 def _ranks(values: _Floats) -> _Floats:
     """In each row the lowest is first, and entries that tie share the mean of their places."""
-    others, own = values[:, None, :], values[:, :, None]
-    return np.asarray((others < own).sum(axis=2) + ((others == own).sum(axis=2) + 1) / 2)
+    from scipy.stats import rankdata  # slow to import, and a worker has no use for it
+
+    return np.asarray(rankdata(values, axis=1), np.float64)
 
 
 def _rank(ranks: _Floats, place: int, boards: int) -> dict[str, float]:
@@ -156,7 +157,10 @@ def _rank(ranks: _Floats, place: int, boards: int) -> dict[str, float]:
     low, high = resampled[_RESAMPLES // 40], resampled[-1 - _RESAMPLES // 40]
     if boards < FEWEST_BOARDS:
         low, high = 1, ranks.shape[1]
-    return Interval(played, min(played, float(low)), max(played, float(high)))._asdict()
+    low, high = min(played, float(low)), max(played, float(high))
+    if low == high:  # resampling cannot show what was never seen, so a tie is not ruled out
+        low, high = max(1, low - 0.5), min(ranks.shape[1], high + 0.5)
+    return Interval(played, low, high)._asdict()
 
 
 def _share_within(ranks: _Floats, place: int, best: int, boards: int) -> float | None:
