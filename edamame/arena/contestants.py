@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fallback.errors import InputError
 from fallback.lexicon import Lexicon
@@ -18,8 +18,8 @@ from fallback.tuning import CONSTANTS, Tuning
 
 from ..agents.custom import lexicon_of, require_usable, without_customs
 from ..agents.policies import POLICIES, policy_for
-from ..engine.isolation import framework_folder, require_loadable
-from ..engine.players import Edamame, Job, Outsider, Player, ViewPlayer
+from ..engine.isolation import require_loadable
+from ..engine.players import JOBS, Edamame, Job, Outsider, Player
 from ..llm.cache.folder import Cache
 from ..settings import (
     FILE_NAME,
@@ -30,14 +30,24 @@ from ..settings import (
     load_settings,
     variable_for,
 )
-from . import sparring
+from ..settings.loading import find_file
+from .code_digest import Files, agent_files
 from .erratic import Habits
-from .identity import contents_of, details_of, file_digest, keyless_details
+from .identity import contents_of, details_of, partner_details
+from .key_claims import KeyClaim, claims_of, environment_without_keys
 from .options import split_options
+from .outsiders import inspect_class
 from .racer import Racer
+from .sparring import Sparring
 
 _SECRET = re.compile(r"(^|_)(api_?key|key|token|secret|password)$", re.IGNORECASE)
-_NAMES = (*POLICIES, "stock", "wordllama", "random", "erratic", "racer")
+_PARTNERS: dict[str, Callable[[Mapping[str, str]], Habits | Racer | Sparring]] = {
+    "wordllama": partial(Sparring.parse, "wordllama"),
+    "random": partial(Sparring.parse, "random"),
+    "erratic": Habits.parse,
+    "racer": Racer.parse,
+}
+_NAMES = (*POLICIES, "stock", *_PARTNERS)
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,17 @@ class Contestant:
     make: Callable[[Job, random.Random], Player]
     details: Mapping[str, Any] = field(default_factory=dict)  # whatever else changes its play
     models: tuple[str, ...] = ()  # those that it sends requests to
+    key_claims: tuple[KeyClaim, ...] = ()
+
+
+class _Draft(NamedTuple):
+    """A contestant whose `make` takes its final name first."""
+
+    name: str
+    make: Callable[[str, Job, random.Random], Player]
+    details: Mapping[str, Any]
+    models: tuple[str, ...] = ()
+    key_claims: tuple[KeyClaim, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,28 +80,33 @@ class PlayerParser:
     framework: Path | None = None
     rules: str | None = None
     cache: Cache | None = None
-    stock_file: Path | None = None  # the entry whose models and timeouts `stock` takes
+    entries: tuple[Path, ...] = ()  # the run's settings files; `stock` follows the first
 
     def beside(self, texts: Iterable[str | None]) -> PlayerParser:
-        """A parser for which `stock` follows the first of these players that is an entry."""
+        """A parser that knows which of these players are entries."""
         kinds = (_kind_and_options(text)[0] for text in texts if text)
         files = (
             _settings_file(kind)
             for kind in kinds
             if kind.lower() not in _NAMES and not holds_key(kind)
         )
-        return replace(self, stock_file=next(filter(None, files), None))
+        return replace(self, entries=tuple(filter(None, files)))
 
-    def parse(self, text: str | None, job: Job, **more_options: str) -> Contestant:
-        """With no text, the default policy."""
+    def parse(
+        self, text: str | None, job: Job, *, both_seats: bool = False, **more_options: str
+    ) -> Contestant:
+        """With no text, the default policy.
+
+        A policy that is named for `both_seats` leaves the guesser to `guesser_policy`, if set.
+        """
         kind, rest = _kind_and_options(text or "")
         entry = None if text is None or kind.lower() in _NAMES else _settings_file(kind)
-        if entry:
-            kind = Path(kind).as_posix() if Path(kind).name else Path(kind).resolve().name
-        elif "." not in kind:
-            kind = kind.lower()
         if holds_key(kind):
             raise InputError("An API key is not a player. Put it in the environment.")
+        if entry:
+            kind = self._entry_name(entry, kind)
+        elif "." not in kind:
+            kind = kind.lower()
         if text is not None and not entry and "." not in kind and kind not in _NAMES:
             raise InputError(
                 f"{kind.partition('=')[0][:24]!r} is not a player. Name one of "
@@ -90,62 +116,82 @@ class PlayerParser:
         options = split_options(rest, kind) | more_options
         _refuse_secrets(kind, options)
         label = options.pop("name", "")
-        spelled = ",".join(f"{name}={value}" for name, value in sorted(options.items()))
-        name = label or (f"{kind}:{spelled}" if spelled else kind)
+        name = _spelled(kind, options)
         if entry:
-            return self._ours(name, None, job, options, entry)
-        if "." in kind:
-            return self._outsider(name, kind, options)
-        if kind in ("wordllama", "random"):
-            return _sparring_partner(name, kind, job, options)
-        if kind in ("erratic", "racer"):
-            partner = Habits.parse(options) if kind == "erratic" else Racer.parse(options)
-            details = {**partner.details(job), **keyless_details(Settings())}
-            return Contestant(name, partial(partner.player, name), details)
-        return self._ours(name, kind or None, job, options)
+            player = self._ours(name, "", job, options, entry)
+        elif "." in kind:
+            player = self._outsider(kind, job, options)
+        elif kind in _PARTNERS:
+            player = _partner(name, kind, job, options)
+        else:
+            player = self._ours(name, kind, job, options, both_seats=both_seats)
+        name = label or player.name
+        make = partial(player.make, name)
+        return Contestant(name, make, player.details, player.models, player.key_claims)
+
+    def _entry_name(self, file: Path, typed: str) -> str:
+        """Its project's name, unless another entry in the run has that too."""
+        name = project_name(file)
+        namesakes = {other.resolve() for other in self.entries if project_name(other) == name}
+        return Path(typed).as_posix() if len(namesakes) > 1 else name
 
     def _ours(
         self,
         name: str,
-        kind: str | None,
+        kind: str,
         job: Job,
-        options: dict[str, str],
+        options: Mapping[str, str],
         entry: Path | None = None,
-    ) -> Contestant:
-        only, without = (_plus_list(options.pop(word, "")) for word in ("only", "without"))
-        settings = self._settings(kind, options, entry)
-        policy = policy_for(settings, duet=self.duet)
+        *,
+        both_seats: bool = False,
+    ) -> _Draft:
+        only, without = (_plus_list(options.get(word, "")) for word in ("only", "without"))
+        given = {n: value for n, value in options.items() if n not in ("only", "without")}
+        settings = self._settings(kind, given, entry, os.environ)
+        if kind in POLICIES and not both_seats and "guesser_policy" not in given:
+            settings = replace(settings, guesser_policy=None)
         require_usable(settings, duet=self.duet, gives_clues=job == "codemaster")
-        if job != "codemaster" or not policy.gate_arguments:
-            settings = replace(settings, gate=None)
-        if not policy.uses_models:
-            settings = replace(settings, prompts=None)
+        project = None if entry or "settings" in given else find_file(os.environ)
+        if project and _brings_own_work(settings, kind, self.duet):
+            name = _spelled(
+                project_name(project), {**options, **({"policy": kind} if kind else {})}
+            )
+        settings = _for_seat(settings, job, self.duet)
+        policy = policy_for(settings, duet=self.duet)
+        if name in ("", kind) and kind != "stock":
+            name = policy.name
         details = details_of(settings, policy)
         details["sources"] = _lexicon(settings, only, without).sources
-        models: tuple[str, ...] = ()
-        if policy.uses_models and settings.has_model:
-            models = tuple(dict.fromkeys(map(settings.model, ROLES)))
-        name = name or policy.name
-        make = partial(_make_ours, name, settings, only, without, contents_of(settings))
-        return Contestant(name, make, details, models)
+        code = agent_files(with_models=policy.uses_models)
+        make = partial(_make_ours, settings, only, without, code, contents_of(settings, code))
+        if not (policy.uses_models and settings.has_model):
+            return _Draft(name, make, details)
+        models = tuple(dict.fromkeys(map(settings.model, ROLES)))
+        told = self._settings(kind, given, entry, environment_without_keys())
+        claims = () if self.cache and self.cache.only else tuple(claims_of(settings, told))
+        return _Draft(name, make, details, models, claims)
 
-    def _settings(self, kind: str | None, options: dict[str, str], entry: Path | None) -> Settings:
+    def _settings(
+        self, kind: str, given: Mapping[str, str], entry: Path | None, environ: Mapping[str, str]
+    ) -> Settings:
+        options = dict(given)
         if kind == "stock" and "settings" not in options:
-            entry = self.stock_file
+            entry = next(iter(self.entries), None)
         file = entry
         if named := options.pop("settings", None):
             file = Path(named, FILE_NAME) if Path(named).is_dir() else Path(named)
         constants = {name: options.pop(name) for name in CONSTANTS if name in options}
         keys = {key: _from_environment(options.pop(f"{key}_env", None)) for key in KEY_SETTINGS}
         arguments = {"rules": self.rules, **options, **keys}
-        if kind not in (None, "stock"):
+        if kind in POLICIES:
             arguments["policy"] = kind
         if "banned" in options:
             arguments["banned"] = options["banned"].replace("+", " ")
         # An entry's file beats the environment, or one variable would make all entries alike.
-        settings = load_settings(arguments, file=file, file_first=entry is not None)
-        if kind == "stock":
-            settings = without_customs(settings)
+        settings = load_settings(arguments, environ=environ, file=file, packed=bool(entry))
+        if kind == "stock":  # what its own options ask for stays
+            asked = {name: getattr(settings, name) for name in options}
+            settings = replace(without_customs(settings), **asked)
         try:
             tuning = Tuning.changed({**settings.tuning.changes(), **constants})
         except ValueError as expected:
@@ -153,29 +199,52 @@ class PlayerParser:
         settings = replace(settings, tuning=tuning)
         return self.cache.with_a_model(settings) if self.cache else settings
 
-    def _outsider(self, name: str, path: str, options: Mapping[str, str]) -> Contestant:
+    def _outsider(self, path: str, job: Job, options: Mapping[str, str]) -> _Draft:
         if self.duet:
             raise InputError(f"{path} is written for the framework, which has no Duet.")
         keywords = {keyword: _number_or_text(value) for keyword, value in options.items()}
         player = Outsider(path, self.framework, keywords)
         require_loadable(player)
-        # An edited class is another player, and must not inherit the games of its earlier self.
-        folders = [*([framework_folder(self.framework)] if self.framework else []), Path.cwd()]
-        modules = (folder.joinpath(*path.split(".")[:-1]) for folder in folders)
-        files = (f for m in modules for f in (m / "__init__.py", m.with_suffix(".py")))
-        source = next((file_digest(file) for file in files if file.is_file()), "")
-        details = {"class": path, "keywords": keywords, "source code": source}
-        return Contestant(name, partial(_make_same, player), details)
+        details, team, claims = inspect_class(player, job)
+        name = _spelled(team or path, options)
+        return _Draft(name, partial(_make_same, player), details, key_claims=claims)
 
 
-def _sparring_partner(name: str, kind: str, job: Job, options: Mapping[str, str]) -> Contestant:
-    if options:
-        raise InputError(f"{kind} takes no option but name, so not {next(iter(options))}.")
-    if (kind, job) == ("random", "codemaster"):
-        raise InputError("random only guesses. Give it a guesser's seat, as in --guesser random.")
-    if kind == "wordllama":
-        sparring.require_wordllama()
-    return Contestant(name, partial(_make_sparring_partner, name, kind), {"partner": kind})
+def project_name(file: Path) -> str:
+    return file.resolve().parent.name if file.name == FILE_NAME else file.name
+
+
+def _brings_own_work(settings: Settings, kind: str, duet: bool) -> bool:
+    """Would the policy's name hide that an entrant's work plays?"""
+    if not kind:
+        return settings != without_customs(settings)
+    seats = (_for_seat(settings, job, duet) for job in JOBS)
+    return kind != "stock" and any(
+        seat.gate or seat.choose_clue or seat.choose_guesses or seat.prompts or seat.notes
+        for seat in seats
+    )
+
+
+def _for_seat(settings: Settings, job: Job, duet: bool) -> Settings:
+    """Without what this seat never runs, which would otherwise count in its identity."""
+    if job == "guesser":
+        settings = replace(settings.for_guesser(), guesser_policy=None, choose_clue=None, gate=None)
+    else:
+        settings = replace(settings, choose_guesses=None)
+    policy = policy_for(settings, duet=duet)
+    gate = settings.gate if policy.gate_arguments else None
+    return replace(settings, gate=gate, prompts=settings.prompts if policy.uses_models else None)
+
+
+def _partner(name: str, kind: str, job: Job, options: Mapping[str, str]) -> _Draft:
+    partner = _PARTNERS[kind](options)
+    details = {**partner.details(job), **partner_details(type(partner).__module__)}
+    return _Draft(name, partner.player, details)
+
+
+def _spelled(kind: str, options: Mapping[str, str]) -> str:
+    text = ",".join(f"{name}={value}" for name, value in sorted(options.items()))
+    return f"{kind}:{text}" if text else kind
 
 
 def _kind_and_options(text: str) -> tuple[str, str]:
@@ -220,24 +289,19 @@ def _from_environment(variable: str | None) -> str | None:
 
 
 def _make_ours(
-    name: str,
     settings: Settings,
     only: tuple[str, ...],
     without: tuple[str, ...],
+    code: Mapping[str, Files],
     contents: Mapping[str, str],
+    name: str,
     *_: object,
 ) -> Player:
     # A worker reads the files for itself, and one that replaces another may do so hours later.
-    for what, digest in contents_of(settings).items():
+    for what, digest in contents_of(settings, code).items():
         if digest != contents[what]:
             raise InputError(f"The {what} of {name} changed during the run, so it stops here.")
     return Edamame(settings, name, lexicon=_lexicon(settings, only, without))
-
-
-def _make_sparring_partner(name: str, kind: str, job: Job, dice: random.Random) -> Player:
-    if kind == "random":
-        return ViewPlayer(sparring.RandomGuesser(dice), name)
-    return ViewPlayer(sparring.wordllama_agent(job), name)
 
 
 def _make_same(player: Player, *_: object) -> Player:

@@ -80,7 +80,8 @@ def _opening_move(contestant: Contestant, job: Job, board: Game) -> tuple[Usage,
         return ()
     # A referee's rulings are remembered, so the stand-in must give none. Nor need it be hurried.
     patient = {"wall": 60.0, "primary_timeout": 60.0, "backup_timeout": 60.0}
-    settings = replace(player.settings, gate=None, rules="strict", **patient)  # type: ignore[arg-type]
+    settings = replace(player.settings, rules="strict", **patient)  # type: ignore[arg-type]
+    settings = replace(settings, gate=None, choose_clue=None, choose_guesses=None)
     agent = replace(player, settings=settings, connect=connect, warn=lambda _: None).agent(job)
     if job == "codemaster":
         agent.give_clue(board.clue_view())

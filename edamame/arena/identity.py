@@ -1,12 +1,10 @@
-"""What makes one experiment another: the details of a player, and how two descriptions differ."""
+"""A player's details: all the settings, code and data that it runs, and no key."""
 
 from __future__ import annotations
 
 import hashlib
-import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
-from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -17,98 +15,51 @@ from ..agents.policies import Policy
 from ..game.views import Mode
 from ..llm.instructions import TASKS
 from ..settings import ADDRESS_SETTINGS, ROLES, Settings
+from .code_digest import Files, agent_files, own_digest, own_files
 
-_KEYLESS_SETTINGS = ("track", "rules", "banned", "names", "tuning", "max_number")
-_ROOT = Path(__file__).parents[2]
-# A checkout can be edited, its gates included, with no change of version.
-_CODE_THAT_PLAYS = (
-    *(f"edamame/{package}/**/*.py" for package in ("agents", "gates", "strategy")),
-    "edamame/llm/prompts.py",
-    "edamame/llm/replies.py",
-    "fallback/*.py",
-    "fallback/legality/*.py",
-    "fallback/lexicon/*.py",
-    "fallback/search/*.py",
-    "fallback/data/*.txt",
-)
-_MOST_DIFFERENCES = 8
+# Whatever does not start like this counts for every policy, so a new setting cannot be forgotten.
+_FOR_MODELS = (*ROLES, "base_url", "move_", "wall", "assassin_veto", "prompts", "has_model")
+
+
+def is_for_models(detail: str) -> bool:
+    return detail.startswith(_FOR_MODELS)
 
 
 def details_of(settings: Settings, policy: Policy) -> dict[str, Any]:
-    """All that changes how one of our policies plays, and no key. A file counts by its contents."""
+    """For one of our policies. A file counts by its contents, and not by its place."""
     details = {
-        name: value
-        for name, value in settings.to_json().items()
-        if name != "version" and (policy.uses_models or name in _KEYLESS_SETTINGS)
+        **settings_details(settings, with_models=policy.uses_models),
+        **contents_of(settings, agent_files(with_models=policy.uses_models)),
+        "policy": policy.name,
+        "lexicon": _lexicon_digest(settings.lexicon),
+        "constants": _digest(ascii(asdict(settings.tuning)).encode()),
     }
-    details.update(fingerprints(settings), policy=policy.name, **keyless_details(settings))
     if policy.uses_models:
         texts = instructions_for(settings)
         prompts = [texts.for_task(task, mode) for task in TASKS for mode in get_args(Mode)]
-        details.update(prompts=_digest(ascii(prompts).encode()), has_model=settings.has_model)
-        details.update(zip(ADDRESS_SETTINGS, (settings.server(role).url for role in ROLES)))
+        details["prompts"] = _digest(ascii(prompts).encode())
     return details
 
 
-def keyless_details(settings: Settings) -> dict[str, str]:
-    return {
-        "lexicon": file_digest(Path(settings.lexicon or BUNDLED).expanduser()),
-        "constants": _digest(ascii(asdict(settings.tuning)).encode()),
-        "source code": _code_digest(),
-    }
+def settings_details(settings: Settings, *, with_models: bool) -> dict[str, Any]:
+    details = {name: value for name, value in settings.to_json().items() if name != "version"}
+    details.update(zip(ADDRESS_SETTINGS, (settings.server(role).url for role in ROLES)))
+    details["has_model"] = settings.has_model
+    return {name: v for name, v in details.items() if with_models or not is_for_models(name)}
 
 
-def contents_of(settings: Settings) -> dict[str, str]:
+def partner_details(module: str) -> dict[str, str]:
+    """For a partner of the arena's own, which lives in this module."""
+    return {"lexicon": _lexicon_digest(None), "source code": own_digest(own_files(module))}
+
+
+def contents_of(settings: Settings, code: Mapping[str, Files]) -> dict[str, str]:
     """What each process reads from disk for itself, and so may find changed."""
-    return {**fingerprints(settings), "source code": _code_digest()}
+    return {**fingerprints(settings), **{name: own_digest(files) for name, files in code.items()}}
 
 
-def file_digest(*files: Path) -> str:
-    def contents(file: Path) -> bytes:
-        data = file.read_bytes()
-        # Git gives text other line ends on Windows.
-        return data.replace(b"\r\n", b"\n") if file.suffix in (".py", ".txt") else data
-
-    return _digest(b"".join(map(contents, files)))
-
-
-def differences(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> str:
-    """What differs between two tournaments' descriptions, with both values. Empty if nothing."""
-    first, second = dict(_leaves(ours)), dict(_leaves(theirs))
-    places: dict[tuple[str, str, str], list[str]] = {}  # one change often shows in every seat
-    for place, name in {**first, **second}:
-        values = [str(side.get((place, name), "not set")) for side in (first, second)]
-        if values[0] != values[1]:
-            places.setdefault((name, values[0], values[1]), []).append(place)
-    found = [
-        f"{where[0]}{name} is {old}, not {'unset' if new == 'not set' else new}"
-        for (name, old, new), where in places.items()
-    ]
-    if len(ours["teams"]) != len(theirs["teams"]):
-        found = [f"number of teams is {len(ours['teams'])}, not {len(theirs['teams'])}"]
-    more = [f"and {len(found) - _MOST_DIFFERENCES} more"] if found[_MOST_DIFFERENCES:] else []
-    return "; ".join([*found[:_MOST_DIFFERENCES], *more])
-
-
-def _leaves(setup: Mapping[str, Any]) -> Iterator[tuple[tuple[str, str], Any]]:
-    def flat(place: str, items: Iterable[tuple[str, Any]]) -> Iterator[tuple[tuple[str, str], Any]]:
-        for name, value in items:
-            if isinstance(value, dict):
-                yield (place, name), json.dumps(value, sort_keys=True)
-            elif value is not None:
-                yield (place, name), value
-
-    yield from flat("", (item for item in setup.items() if item[0] != "teams"))
-    for number, team in enumerate(setup["teams"], 1):
-        yield from flat(f"team {number} ", (item for item in team.items() if item[0] != "details"))
-        for job, details in team["details"].items():
-            yield from flat(f"team {number} {job} ", details.items())
-
-
-@cache
-def _code_digest() -> str:
-    files = (file for pattern in _CODE_THAT_PLAYS for file in _ROOT.glob(pattern))
-    return file_digest(*sorted(files, key=Path.as_posix))
+def _lexicon_digest(path: str | None) -> str:
+    return _digest(Path(path or BUNDLED).expanduser().read_bytes())
 
 
 def _digest(data: bytes) -> str:

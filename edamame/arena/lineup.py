@@ -19,9 +19,11 @@ from ..game.classic import ClassicGame, other_team
 from ..game.duet import DuetGame, DuetRules
 from ..game.pool import default_pool
 from ..game.views import Mode
+from ..settings import ADDRESS_SETTINGS, ROLES
+from .changes import differences
 from .contestants import Contestant
 from .faults import Faults
-from .identity import differences
+from .key_claims import require_no_guess
 
 # An entry is under test, and a baseline is what it is compared with. Company is only there to
 # play: Blue when two teams have no baseline, or Duet's other player.
@@ -46,6 +48,22 @@ class TeamSetup(BaseModel):
     guesser: str
     details: dict[str, dict[str, Any]]
 
+    @property
+    def stand_in_models(self) -> set[str]:
+        """The names under which it asks the stand-in."""
+        from ..testing.server import is_stand_in
+
+        return {
+            str(seat.get(f"{role}_model", seat.get("backup_model")))
+            for seat in self.details.values()
+            for role, address in zip(ROLES, ADDRESS_SETTINGS)
+            if is_stand_in(str(seat.get(address, "")))
+        }
+
+    @property
+    def on_stand_in(self) -> bool:
+        return bool(self.stand_in_models)
+
 
 class Setup(BaseModel):
     """Everything that changes a result, and no key. Games mix only when all of it is equal."""
@@ -61,6 +79,7 @@ class Setup(BaseModel):
     stop_early: bool
     forfeit_rule: str = "first"
     round_robin: bool = False
+    label: str = Field(default="", exclude=True)  # tells its teams from those of other experiments
 
     def places(self, role: TeamRole) -> list[int]:
         return [place for place, team in enumerate(self.teams) if team.role == role]
@@ -74,7 +93,10 @@ class Setup(BaseModel):
             for team in self.teams
         ]
         twins = names[:place].count(names[place])
-        return f"{names[place]} #{twins + 1}" if twins else names[place]
+        return self.labelled(f"{names[place]} #{twins + 1}" if twins else names[place])
+
+    def labelled(self, name: str) -> str:
+        return f"{name} ({self.label})" if self.label else name
 
     def fixtures(self, seed: int) -> list[Fixture]:
         """The games on one board."""
@@ -129,6 +151,7 @@ class Tournament:
     def __post_init__(self) -> None:
         if self.stop_early and not self.baseline:
             raise InputError("--stop-early needs a comparison; name the other entry with --versus.")
+        require_no_guess((seat.name, seat.key_claims) for seat in self._seats)
 
     @property
     def teams(self) -> list[tuple[TeamRole, Team]]:
@@ -140,8 +163,11 @@ class Tournament:
 
     @property
     def models(self) -> list[str]:
-        seats = (seat for _, team in self.teams for seat in (team.codemaster, team.guesser))
-        return sorted({model for seat in seats for model in seat.models})
+        return sorted({model for seat in self._seats for model in seat.models})
+
+    @property
+    def _seats(self) -> list[Contestant]:
+        return [seat for _, team in self.teams for seat in (team.codemaster, team.guesser)]
 
     def deal(self, seed: int) -> Game:
         if self.mode == "duet":

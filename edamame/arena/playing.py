@@ -50,7 +50,7 @@ class FixturePlayer:
                 if isinstance(player, Edamame):
                     player = self._wired(player, slot, dice, warnings.append)
                     if self.cache:
-                        replies = GameCache(self._shelf(self.cache), warnings.append)
+                        replies = GameCache(self.cache, warnings.append)
                         caches[f"{side} {job}"] = replies
                         player = replace(player, open_session=replies)
                 players[f"{side} {job}"] = player
@@ -83,11 +83,6 @@ class FixturePlayer:
         from ..llm.client import connect_openai  # the SDK is slow to import
 
         return connect_openai(player.settings)
-
-    def _shelf(self, cache: Cache) -> Cache:
-        """An injected fault must never be taken for a model's own."""
-        faults = self.tournament.faults
-        return replace(cache, shelf=repr(faults)) if faults else cache
 
 
 @asynccontextmanager

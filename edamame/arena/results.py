@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import copy
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -21,7 +22,7 @@ from .budget import Prices
 from .lineup import Fixture, Setup
 
 FORMAT = "edamame-results"
-VERSION = 2  # it names addresses, prompts and constants, and may have several baselines
+VERSION = 3
 
 _HEADER_START = b'{"format":"edamame-results"'
 _LONGEST_LINE = 50_000_000
@@ -88,7 +89,7 @@ class Results:
     """One or more results files, read as one. A game in several of them counts once."""
 
     def __init__(self, paths: Sequence[Path], warn: Warn) -> None:
-        self._paths = paths
+        self.paths = paths
         self._warn = warn
         headers = [_read_header(path) for path in paths]
         self.header = headers[0]
@@ -96,13 +97,16 @@ class Results:
         self.prices: Prices = {m: p for header in headers for m, p in header.prices.items()}
         for path, header in zip(paths, headers):
             if difference := header.difference(self.header):
-                raise InputError(
-                    f"{path} cannot be merged with {paths[0]}: its {difference}. "
-                    "Report each on its own."
-                )
+                raise InputError(f"{path} cannot be merged with {paths[0]}: its {difference}.")
         if self.header.is_vague and paths[1:]:
             warn(f"{_VAGUE} They are merged on trust.")
         self.whole_bytes = 0  # of the file last read, up to a torn last line
+
+    def quietly(self) -> Results:
+        """For reading again, once whatever is wrong has been said."""
+        again = copy.copy(self)
+        again._warn = lambda message: None
+        return again
 
     def games(self) -> Iterator[Played]:
         """In the order of the files."""
@@ -123,7 +127,7 @@ class Results:
     def _scan(self) -> Iterator[tuple[Played, tuple[Path, int]]]:
         seen: dict[Fixture, int] = {}
         repeats = 0
-        for path in self._paths:
+        for path in self.paths:
             for offset, played in self._read(path):
                 moves = hash(tuple((move.word, move.number) for move in played.record.moves))
                 if played.fixture not in seen:

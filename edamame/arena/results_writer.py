@@ -15,7 +15,7 @@ from filelock import BaseFileLock
 from fallback.errors import InputError
 from fallback.text import count_of
 
-from ..files.atomic import write_atomically
+from ..files.atomic import naming_file, write_atomically
 from ..files.lock import lock_file
 from ..warn import Warn
 from .results import Header, Played, Results, game_line, is_unstarted
@@ -45,6 +45,10 @@ class ResultsWriter:
 
     def resume(self, header: Header, warn: Warn) -> Iterator[Played]:
         """The games so far. Once they are all read, the file is ready for more."""
+        with naming_file(self.path):
+            yield from self._resume(header, warn)
+
+    def _resume(self, header: Header, warn: Warn) -> Iterator[Played]:
         if self._is_unstarted():
             self._file.truncate(0)
             self.append(header.line())

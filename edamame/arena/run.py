@@ -6,7 +6,7 @@ import json
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from fallback.errors import InputError
@@ -47,6 +47,12 @@ def run_tournament(
 ) -> Summary:
     """Play what `options.out` lacks of these seeds, and summarise them all."""
     options = options or RunOptions()
+    if tournament.faults and options.cache:
+        cause = "a cached reply meets no fault"
+        if options.cache.only:
+            raise InputError(f"--faults cannot go with --cache-only, since {cause}.")
+        options.warn(f"The cache is not used with --faults, since {cause}.")
+        options = replace(options, cache=None)
     if options.budget.cost < float("inf") and not (options.cache and options.cache.only):
         for model in tournament.models:
             if cost_of(Usage(model), options.budget.prices) is None:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import logging
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -18,7 +20,7 @@ from fallback.errors import InputError
 from fallback.lexicon import load_lexicon
 
 from ..deadline import Deadline
-from ..engine.players import Job
+from ..engine.players import Job, Player, ViewPlayer
 from ..game.views import GuessView
 from ..trace import Pick, Trace
 from .vector_pair import VectorCodemaster, VectorGuesser, guess_in_order
@@ -32,6 +34,31 @@ _MOST_TARGETS = 3
 _INSTALL = 'In the folder of Edamame, run: pip install ".[sparring]"'
 
 
+@dataclass(frozen=True)
+class Sparring:
+    kind: str  # "wordllama" or "random"
+
+    @classmethod
+    def parse(cls, kind: str, options: Mapping[str, str]) -> Sparring:
+        if options:
+            raise InputError(f"{kind} takes no option but name, so not {next(iter(options))}.")
+        if kind == "wordllama" and find_spec("wordllama") is None:
+            raise InputError(f"The wordllama partner needs the sparring extra. {_INSTALL}")
+        return cls(kind)
+
+    def details(self, job: Job) -> dict[str, object]:
+        """What changes this seat's play, for the head of a results file."""
+        if self.kind == "wordllama":
+            return {"partner": self.kind, "version": version("wordllama")}
+        if job == "codemaster":
+            raise InputError("random only guesses. Give it a guesser's seat, as in -g random.")
+        return {"partner": self.kind}
+
+    def player(self, name: str, job: Job, dice: random.Random) -> Player:
+        agent = RandomGuesser(dice) if self.kind == "random" else _wordllama_agent(job)
+        return ViewPlayer(agent, name)
+
+
 class RandomGuesser:
     def __init__(self, dice: random.Random) -> None:
         self._dice = dice
@@ -42,18 +69,13 @@ class RandomGuesser:
         return guess_in_order("random", view, [Pick(word, chance, False) for word in words])
 
 
-def wordllama_agent(job: Job) -> VectorCodemaster | VectorGuesser:
+def _wordllama_agent(job: Job) -> VectorCodemaster | VectorGuesser:
     # Loaded here, so that no move's clock pays for it.
     if job == "guesser":
         _model()
         return VectorGuesser("wordllama", _cosines)
     _clue_vectors()
     return VectorCodemaster("wordllama", _cosines, _FLOOR, _MARGINS, _MOST_TARGETS)
-
-
-def require_wordllama() -> None:
-    if find_spec("wordllama") is None:
-        raise InputError(f"The wordllama partner needs the sparring extra. {_INSTALL}")
 
 
 def _cosines(cards: Sequence[str], clues: Sequence[str] | None) -> _Vectors:

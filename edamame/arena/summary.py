@@ -52,7 +52,7 @@ class Scoreboard:
                 self._outcomes[team].add(record, result, side)
         for foul in record.disqualifications:
             team = seating.get(side_of(foul.seat), fixture.team)
-            player = getattr(self._setup.teams[team], job_of(foul.seat))
+            player = self._setup.labelled(getattr(self._setup.teams[team], job_of(foul.seat)))
             self._fouls.append({**vars(foul), "player": player, "team": self._setup.name(team)})
         for move in record.doubts:
             clue = (self._setup.teams[seating[side_of(move.seat)]].codemaster, move.word)
@@ -67,6 +67,7 @@ class Scoreboard:
             {
                 "name": setup.name(place),
                 **team.model_dump(exclude={"details"}),
+                "stand_in": team.on_stand_in,
                 **self._outcomes[place].to_json(duet=duet),
                 **self._conduct[place].to_json(prices),
             }
@@ -74,6 +75,8 @@ class Scoreboard:
         ]
         for place, team in enumerate(teams):
             team["per_game"] = _per_game(team["usage"], self._games_of[place])
+            for used in team["usage"]:
+                used["stand_in"] = used["model"] in setup.teams[place].stand_in_models
         usage = [used for team in teams for used in team["usage"]]
         costs = [used["cost"] for used in usage]
         seats = [seat for team in teams for seat in team["seats"].values()]
@@ -89,6 +92,7 @@ class Scoreboard:
             "format": FORMAT,
             "version": VERSION,
             "warnings": warnings,
+            "stand_in": any(team["stand_in"] for team in teams),
             "fallback_games": self._fallback_games,
             "mode": setup.mode,
             "seeds": _ranges(self._seeds),
@@ -109,7 +113,11 @@ class Scoreboard:
             "teams": teams,
             "fouls": sorted(self._fouls, key=lambda foul: (foul["seed"], str(foul))),
             "doubtful_clues": [
-                {"player": player, "clue": clue, "times": self._doubts[player, clue]}
+                {
+                    "player": setup.labelled(player),
+                    "clue": clue,
+                    "times": self._doubts[player, clue],
+                }
                 | {"first_seed": seed, "reason": reason}
                 for (player, clue), (seed, reason) in sorted(self._first_doubts.items())
             ],

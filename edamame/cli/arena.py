@@ -72,7 +72,7 @@ def arena(
         Optional[str], option("Such as latency=0.2,hang=0.05,429=0.1,garbage=0.1", "RATES")
     ] = None,
     policy: Annotated[
-        _Players, _seat("Both seats of an entry. The partners are wordllama, random and erratic.")
+        _Players, _seat("Both seats of an entry. Partners: wordllama, random, erratic, racer.")
     ] = None,
     codemaster: Annotated[_Players, _seat("Repeat for cross-play.", "--codemaster", "-c")] = None,
     guesser: Annotated[_Players, _seat("Repeat for cross-play.", "--guesser", "-g")] = None,
@@ -135,7 +135,7 @@ def arena(
 def _tournament(flags: Mapping[str, Any], cache: "Cache | None") -> "Tournament":
     from ..arena.contestants import PlayerParser
     from ..arena.faults import Faults
-    from ..arena.lineup import Team, Tournament
+    from ..arena.lineup import Tournament
     from ..engine.judge import Judge
 
     mode = _mode(flags)
@@ -149,7 +149,7 @@ def _tournament(flags: Mapping[str, Any], cache: "Cache | None") -> "Tournament"
     baselines = _teams(parser, *rivals, otherwise=entries[0]) if any(rivals) else []
     company = None
     if flags["partner"] or (mode == "two-team" and not baselines):
-        company = Team(*(parser.parse(flags["partner"], j) for j in ("codemaster", "guesser")))
+        [company] = _teams(parser, [flags["partner"]] if flags["partner"] else None, None, None)
     tokens = DuetRules.tokens if flags["tokens"] is None else flags["tokens"]
     tournament = Tournament(
         mode,
@@ -196,7 +196,8 @@ def _teams(
     def players(texts: _Players, usual: _Player, job: Any) -> list[Any]:
         if otherwise and not (texts or usual):
             return [getattr(otherwise, job)]
-        return [parser.parse(text, job) for text in texts or ()] or [parser.parse(usual, job)]
+        named = [parser.parse(text, job) for text in texts or ()]
+        return named or [parser.parse(usual, job, both_seats=True)]
 
     usuals: list[_Player] = [*both] if both and not (codemasters and guessers) else [None]
     return [

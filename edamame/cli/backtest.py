@@ -9,6 +9,7 @@ import typer
 
 from fallback.errors import InputError
 
+from ..files.atomic import check_output, write_atomically
 from .advisor_options import (
     ClassicFlag,
     JsonFlag,
@@ -44,7 +45,9 @@ def backtest(
     positions: Annotated[
         int, typer.Option(metavar="N", min=0, help="Positions to rank for each source; 0 is all.")
     ] = 200,
-    plot: Annotated[Optional[Path], option("Plot the assassin screen.", "FILE.svg")] = None,
+    plot: Annotated[
+        Optional[Path], option("Plot the assassin screen: .svg, .pdf or .png.", "FILE")
+    ] = None,
     skip_bad_rows: Annotated[
         bool, switch("--skip-bad-rows", "Name each bad row, and go on without it.")
     ] = False,
@@ -52,12 +55,15 @@ def backtest(
     as_json: JsonFlag = False,
 ) -> None:
     """Replay recorded turns: does the lexicon guess and clue as the players did?"""
+    from ..arena.report.plots import FORMATS, file_kind
     from ..backtest.files import recorded_turns
     from ..backtest.report import Options, run_backtest, to_json
     from .backtest_view import render, screen_plot
 
-    if plot and (plot.suffix.lower() != ".svg" or not plot.expanduser().parent.is_dir()):
-        raise InputError(f"--plot needs a name that ends in .svg, in a folder that exists: {plot}")
+    form = plot.suffix[1:].lower() if plot else ""
+    if plot and form not in FORMATS:
+        raise InputError(f"--plot needs a name that ends in .svg, .pdf or .png, not {plot}.")
+    target = plot and check_output(plot, file_kind(form))
     refuse_a_clash(scorer, classic)
     scorers = {
         kind.value: classic_scorer(classic or ()) if kind is Scorer.classic else kind.value
@@ -78,8 +84,8 @@ def backtest(
         typer.echo(json.dumps(to_json(reports, options), indent=2))
     else:
         console().print(render(reports, options))
-    if plot:
-        plot.expanduser().write_text(screen_plot(reports), encoding="utf-8")
+    if target:
+        write_atomically(target, screen_plot(reports).save(form))
         say_aside(f"Wrote {plot}")
 
 

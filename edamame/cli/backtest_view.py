@@ -13,7 +13,7 @@ from rich.text import Text
 from fallback.errors import InputError
 from fallback.text import count_of
 
-from ..arena.report.plots import Axis, line_chart
+from ..arena.report.plots import Axis, Plot, line_chart
 from ..backtest.listening import ListenerReport
 from ..backtest.report import Options, SourceReport
 from ..backtest.resampling import FEWEST_BOARDS
@@ -34,7 +34,7 @@ def render(reports: Sequence[SourceReport], options: Options) -> Group:
     return Group(*parts, Text(legend, "dim"))
 
 
-def screen_plot(reports: Sequence[SourceReport]) -> str:
+def screen_plot(reports: Sequence[SourceReport]) -> Plot:
     screens = {r.source: r.screen for r in reports if r.screen and r.screen.curve}
     if not screens:
         raise InputError("nothing to plot: that needs labelled turns with an assassin hit")
@@ -45,7 +45,6 @@ def screen_plot(reports: Sequence[SourceReport]) -> str:
         if len(screens) == 1
     }
     return line_chart(
-        "The lexicon screen: assassin hits caught against good clues lost",
         {**{name: screen.curve for name, screen in screens.items()}, "chance": [(0, 0), (1, 1)]},
         Axis("Good clues lost", ".0%", 1),
         Axis("Assassin hits caught", ".0%", 1),

@@ -21,10 +21,11 @@ def print_outline(out: Console, outline: Outline) -> None:
     out.print(plain(f"{outline.title}: {fouls} disqualification{'s' * (fouls != '1')}", "bold"))
     for remark in outline.remarks:
         out.print(plain(remark, "yellow"))
-    for verdict, finding, figures in outline.verdicts:
+    for finding in outline.verdicts:
         out.print()
-        out.print(plain(finding, _VERDICT_STYLES[verdict]))
-        out.print(plain(figures))
+        out.print(plain(finding.sentence, _VERDICT_STYLES[finding.verdict]))
+        out.print(plain(finding.figures))
+        out.print(plain(finding.changes))
     for table in (*outline.results, *outline.details):
         _print_table(out, table, len(table.rows))
     for table in outline.rulings:

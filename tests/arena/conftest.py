@@ -5,6 +5,12 @@ import pytest
 from edamame.testing import StandInPlayer, StandInServer
 
 
+@pytest.fixture(autouse=True)
+def no_workers(monkeypatch):
+    """Commands play in this process unless --jobs is given, since workers are slow to start."""
+    monkeypatch.setattr("edamame.cli.arena_run._cores", lambda: 0)
+
+
 @pytest.fixture
 def server(monkeypatch):
     with StandInServer() as running:

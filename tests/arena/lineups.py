@@ -14,6 +14,11 @@ def keyless(mode="single-team", **options):
     return Tournament(mode, [team()], **options)
 
 
+def quick(mode="single-team", **options):
+    """For tests of the arena's own work, where any game will do."""
+    return Tournament(mode, [team("racer", "racer")], **options)
+
+
 def timeless(value):
     """The same data without its timings."""
     if isinstance(value, dict):

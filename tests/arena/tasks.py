@@ -1,6 +1,7 @@
 """Work for a worker process, which has to import it."""
 
 import os
+import sys
 
 from fallback.errors import InputError
 
@@ -15,3 +16,8 @@ def die_on_odd_tasks(folder, times, slot, task):
 
 def refuse(slot, task):
     raise InputError(f"not {task}")
+
+
+def modules_after(play, slot, task):
+    play(slot, task)
+    return set(sys.modules)

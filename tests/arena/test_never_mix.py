@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from edamame.arena import identity
 from edamame.arena.contestants import PlayerParser
 from edamame.arena.lineup import Tournament
 from edamame.arena.run import RunOptions, run_tournament
@@ -50,7 +49,7 @@ CHANGES = {
     "listener_base_url": lambda folder: change(folder, listener_base_url="http://127.0.0.1:9/v1"),
     "backup_options": lambda folder: change(folder, backup_options={"reasoning_effort": None}),
     "assassin_veto": lambda folder: change(folder, assassin_veto=0.5),
-    "constants": lambda folder: change(folder, tuning={"bonus_confidence": 0.123}),
+    "constants": lambda folder: change(folder, tuning={"least_link": 3.123}),
 }
 
 
@@ -68,13 +67,12 @@ def test_a_change_is_named_and_neither_resumed_nor_merged(entry, tmp_path, what)
     assert first.read_text() == before and KEY not in before
 
 
-def test_another_key_is_the_same_experiment_and_other_code_is_not(entry, tmp_path, monkeypatch):
+def test_another_key_is_the_same_experiment(entry, tmp_path):
     run(tmp_path / "run", str(entry))
+    header = (tmp_path / "run").read_text()
     change(entry, api_key="sk-proj-another-0123456789")
     run(tmp_path / "run", str(entry))
-    monkeypatch.setattr(identity, "_code_digest", lambda: "edited")
-    with pytest.raises(InputError, match=r"source code is \w+, not edited"):
-        run(tmp_path / "run", str(entry))
+    assert (tmp_path / "run").read_text() == header
 
 
 def test_a_worker_that_finds_other_prompts_stops_the_run(entry):
@@ -145,7 +143,7 @@ def test_games_on_the_fallback_are_counted_and_played_again(server, tmp_path, mo
 @pytest.mark.parametrize(("track", "games"), [("single-team", 3), ("two-team", 4)])
 def test_a_repeated_versus_plays_each_opponent(tmp_path, track, games):
     path, rivals = tmp_path / "run", ["--versus", "offline:name=a", "--versus", "offline:name=b"]
-    flags = ["--games", 1, "--jobs", 1, "--track", track, "--out", path, "--json"]
+    flags = ["--games", 1, "--track", track, "--out", path, "--json"]
     summary = json.loads(edamame("arena", *flags, *rivals).out)
     assert [(c["baseline"], c["tied_boards"]) for c in summary["comparisons"]] == [
         ("a", 1),

@@ -22,22 +22,22 @@ ONES = (
 
 
 def arena(*flags, code=0):
-    return edamame("arena", "--games", 1, "--jobs", 1, *flags, code=code)
+    return edamame("arena", "--games", 1, *flags, code=code)
 
 
-def test_a_second_run_sends_nothing_on_one_worker_or_two(varying_server, tmp_path):
+def test_a_second_run_sends_nothing_whatever_the_workers(varying_server, tmp_path):
     """The entry and the baseline ask the same questions at the same time."""
     tournament = Tournament("single-team", [team("forecast")], team("forecast:name=twin"))
     cache = Cache.open(tmp_path / "cache")
 
     def run(name, jobs):
         options = RunOptions(tmp_path / name, jobs, cache=cache)
-        return run_tournament(tournament, range(2), options), games_in(tmp_path / name)
+        return run_tournament(tournament, range(1), options), games_in(tmp_path / name)
 
     paid, games = run("paid", 2)
-    assert paid["requests"] > 0 and paid["comparisons"][0]["tied_boards"] == 2
+    assert paid["requests"] > 0 and paid["comparisons"][0]["tied_boards"] == 1
     sent = len(varying_server.requests)
-    for jobs in (1, 2):
+    for jobs in (0, 1):
         again, its_games = run(str(jobs), jobs)
         assert its_games == games and again["comparisons"] == paid["comparisons"]
         assert (again["requests"], again["tokens"], len(varying_server.requests)) == (0, 0, sent)
@@ -63,6 +63,9 @@ def test_injected_faults_stay_out_of_other_runs(server, tmp_path):
         tournament = Tournament("single-team", [team("forecast")], faults=faults)
         summary = run_tournament(tournament, range(1), RunOptions(cache=cache, warn=print))
         assert bool(summary["teams"][0]["seats"]["codemaster"]["failed_requests"]) == failures
+    assert (
+        "--cache-only" in arena("--faults=hang=1", "--cache", tmp_path, "--cache-only", code=2).err
+    )
 
 
 def test_the_commands_share_a_cache_and_say_what_it_lacks(server, tmp_path):

@@ -125,6 +125,11 @@ def test_old_results_export_with_their_paired_difference(tmp_path):
     assert figure in "".join(plots["paired-difference"].itertext())
     assert figure in (tmp_path / "a.md").read_text("utf-8")
     assert r"\label{tab:paired-differences}" in (tmp_path / "a.tex").read_text("utf-8")
+    for form in ("pdf", "png"):
+        assert {path.stem for path in tmp_path.glob(f"plots/*.{form}")} == set(plots)
+    assert all(paper.is_plot_name(path.name) for path in tmp_path.glob("plots/*"))
+    for _ in range(2):  # each replaces its own kind
+        edamame("report", OLD_RESULTS, *exports, "--csv", tmp_path / "a.csv")
 
 
 @pytest.mark.parametrize(
@@ -141,3 +146,22 @@ def test_an_export_that_would_lose_something_is_refused(flags, cause, tmp_path, 
     monkeypatch.chdir(tmp_path)
     assert cause in edamame("report", OLD_RESULTS, *flags, code=2).err
     assert not list(tmp_path.iterdir())
+
+
+OWN_FILES = {
+    "--html": ("index.html", "<!doctype html><title>My site</title>"),
+    "--csv": ("words.csv", "seed,word\n1,whale\n"),
+    "--markdown": ("README.md", "# Duet, my notes\n"),
+    "--latex": ("paper.tex", "\\usepackage{booktabs,graphicx}"),
+    "--plots": ("score-distribution.png", "a drawing"),
+}
+
+
+@pytest.mark.parametrize("command", [["arena"], ["rehearse"], ["report", OLD_RESULTS]])
+@pytest.mark.parametrize("flag", OWN_FILES)
+def test_no_export_replaces_a_file_of_another_kind(tmp_path, command, flag):
+    name, text = OWN_FILES[flag]
+    (tmp_path / name).write_text(text)
+    refused = edamame(*command, flag, tmp_path if flag == "--plots" else tmp_path / name, code=2)
+    assert f"{name} is not " in refused.err and not refused.out
+    assert [path.read_text() for path in tmp_path.iterdir()] == [text]

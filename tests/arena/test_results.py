@@ -13,12 +13,12 @@ from edamame.arena.results import Results
 from edamame.arena.results_writer import ResultsWriter
 from edamame.arena.run import RunOptions, run_tournament
 from fallback import InputError
-from tests.arena.lineups import keyless, team, timeless
+from tests.arena.lineups import quick, team, timeless
 from tests.cli.command import edamame
 
 
 def run(path, seeds, tournament=None):
-    return run_tournament(tournament or keyless(), seeds, RunOptions(path, warn=lambda _: None))
+    return run_tournament(tournament or quick(), seeds, RunOptions(path, warn=lambda _: None))
 
 
 def seeds_in(path):
@@ -47,6 +47,7 @@ def test_an_interrupted_command_resumes(tmp_path, how):
 
     path = tmp_path / "run.jsonl"
     command = [sys.executable, "-m", "edamame", "arena", "--games", "9999", "--out", str(path)]
+    command += ["--policy", "racer", "--jobs", "1"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=prepare) as process:
         while how != "full disk" and not (path.exists() and path.read_bytes().count(b"\n") > 2):
             assert process.poll() is None
@@ -67,15 +68,15 @@ def test_a_file_from_other_settings_is_refused_untouched(tmp_path):
     run(path, range(1))
     before = path.read_bytes()
     with pytest.raises(InputError, match="other settings: its team 1 guesser"):
-        run(path, range(2), Tournament("single-team", [team(guesser="random")]))
+        run(path, range(2), Tournament("single-team", [team("racer", "random")]))
     assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize("content", ["my notes", '{"format": "edamame-results", "version": 3}\n'])
+@pytest.mark.parametrize("content", ["my notes", '{"format": "edamame-results", "version": 99}\n'])
 def test_any_other_file_is_refused_untouched(tmp_path, content):
     path = tmp_path / "run.jsonl"
     path.write_text(content)
-    with pytest.raises(InputError, match=r"not a results file|format version 3"):
+    with pytest.raises(InputError, match=r"not a results file|format version 99"):
         run(path, range(1))
     assert path.read_text() == content
 

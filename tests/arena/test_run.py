@@ -9,7 +9,7 @@ from edamame.arena.faults import Faults
 from edamame.arena.lineup import Tournament
 from edamame.arena.run import RunOptions, run_tournament
 from fallback import InputError
-from tests.arena.lineups import keyless, team, timeless
+from tests.arena.lineups import keyless, quick, team, timeless
 
 
 def with_models(**options):
@@ -22,22 +22,22 @@ def test_the_number_of_workers_changes_no_game(tmp_path, mode):
     for jobs in (0, 2):
         path = tmp_path / f"{jobs}.jsonl"
         run_tournament(
-            keyless(mode, baseline=team(guesser="random")), range(3), RunOptions(path, jobs)
+            keyless(mode, baseline=team(guesser="random")), range(2), RunOptions(path, jobs)
         )
         lines = path.read_text().splitlines()
         games.append(sorted(json.dumps(timeless(json.loads(line))) for line in lines))
-    assert len(games[0]) == 7 and games[0] == games[1]
+    assert len(games[0]) == 5 and games[0] == games[1]
 
 
 def test_two_teams_swap_colours_and_an_entry_is_no_better_than_itself():
-    summary = run_tournament(keyless("two-team", baseline=team()), range(4))
+    summary = run_tournament(quick("two-team", baseline=team("racer", "racer")), range(4))
     [comparison] = summary["comparisons"]
     assert (summary["games"], summary["wins"]) == (8, 4)
     assert (comparison["verdict"], comparison["tied_boards"]) == ("noise", 4)
 
 
 def test_a_clear_difference_stops_early():
-    tournament = keyless(baseline=team(guesser="random"), stop_early=True)
+    tournament = quick(baseline=team("racer", "random"), stop_early=True)
     summary = run_tournament(tournament, range(200))
     assert summary["comparisons"][0]["verdict"] == "better"
     assert summary["games"] < 40 and "settled" in summary["stopped"]

@@ -76,3 +76,7 @@ def test_it_says_what_it_could_not_measure(tmp_path):
 
 def test_the_plot_cannot_overwrite_the_turns(turns):
     assert re.search(r"ends in \.svg", edamame("backtest", turns, "--plot", turns, code=2).err)
+    logo = turns.with_name("logo.svg")
+    logo.write_text("<svg/>")
+    assert "not a plot by Edamame" in edamame("backtest", turns, "--plot", logo, code=2).err
+    assert logo.read_text() == "<svg/>"

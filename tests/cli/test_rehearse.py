@@ -79,9 +79,20 @@ def test_two_rehearsals_never_mix(played, tmp_path):
     assert "accuracy" in rehearse(*changed, "--out", folder, code=2).err
     rehearse(*changed, "--games", 1, "--seed", 9, "--out", other)
     assert "accuracy" in edamame("report", folder, other, code=2).err
+    rehearse(*changed, "--games", 1, "--out", other)
+    compared = json.loads(edamame("report", folder, other, "--json").out)
+    assert compared["experiments"]["run"]["standings"] == played[1]["standings"]
+    assert [each["boards"] for each in compared["comparisons"]] == [1] * 6
+    shown = edamame("report", folder, other).out
+    assert "Overall standings (other)" in shown and "accuracy of the guesser" in shown
     halves = [folder / "single-team.jsonl", other / "two-team.jsonl"]
     assert "not from the same rehearsal" in edamame("report", *halves, code=2).err
     assert "lacks single-team.jsonl" in edamame("report", tmp_path, code=2).err
+
+
+def test_a_lone_entry_meets_both_partners():
+    summary = summary_of(rehearse("Solo=racer:pace=3", "--games", 1, "--json"))
+    assert {entry["name"] for entry in summary["standings"]} == {"Solo", "erratic", "racer"}
 
 
 def test_a_framework_class_that_crashes_is_charged_with_it(tmp_path):

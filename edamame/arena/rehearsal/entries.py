@@ -10,13 +10,14 @@ from pathlib import Path
 from fallback.errors import InputError
 
 from ...engine.players import JOBS
-from ...settings import FILE_NAME, holds_key
-from ..contestants import PlayerParser
+from ...settings import holds_key
+from ...settings.loading import find_file
+from ..contestants import PlayerParser, project_name
 from ..lineup import Team
 
 MOST_ENTRIES = 24  # which is 1,128 games on each board
 
-_CLASS = re.compile(r"(?:\w+\.)*(\w+)\.(?!json$)\w+", re.IGNORECASE)
+_CLASS = re.compile(r"(?:\w+\.)+(?!json$)\w+", re.IGNORECASE)
 
 
 def parse_entries(texts: Sequence[str | None], parser: PlayerParser) -> list[Team]:
@@ -25,15 +26,20 @@ def parse_entries(texts: Sequence[str | None], parser: PlayerParser) -> list[Tea
         raise InputError(f"A rehearsal takes at most {MOST_ENTRIES} entries, not {len(texts)}.")
     if any(map(holds_key, filter(None, texts))):
         raise InputError("An entry holds an API key, which would be stored with the results.")
+    project = find_file(os.environ)
+    yours = project_name(project).removesuffix(".json") if project else "yours"
     read: list[tuple[str, Sequence[str | None]]] = [
-        ("yours", [None, None]) if text is None else _read(text.strip()) for text in texts
+        (yours, [None, None]) if text is None else _read(text.strip()) for text in texts
     ]
     parser = parser.beside(player for _, players in read for player in players)
     entries: dict[str, Team] = {}
     for stem, players in read:
         names = (f"{stem} #{copy}" if copy > 1 else stem for copy in range(1, MOST_ENTRIES + 1))
         name = next(name for name in names if name not in entries)
-        entries[name] = Team(*(parser.parse(p, job, name=name) for p, job in zip(players, JOBS)))
+        seats = (
+            parser.parse(p, job, both_seats=p is None, name=name) for p, job in zip(players, JOBS)
+        )
+        entries[name] = Team(*seats)
     return list(entries.values())
 
 
@@ -54,17 +60,17 @@ def _read(text: str) -> tuple[str, Sequence[str]]:
 
 
 def _short_name(player: str) -> str:
-    """A class goes by its module, since most are called AICodemaster or AIGuesser."""
+    """A class goes by its module, or by its team's folder, since most classes share one name."""
     kind, colon, options = player.partition(":")
     if label := re.search(r"(?:^|,)\s*name\s*=([^,]+)", options):
         return label[1].strip()
     if _exists(player):
         kind, colon, options = player, "", ""
     if _exists(kind):
-        path = Path(kind).expanduser().resolve()
-        kind = path.parent.name if path.name == FILE_NAME else path.name.removesuffix(".json")
-    elif match := _CLASS.fullmatch(kind):
-        kind = match[1]
+        kind = project_name(Path(kind).expanduser().resolve()).removesuffix(".json")
+    elif _CLASS.fullmatch(kind):
+        modules = kind.split(".")[:-1]
+        kind = modules[-2] if modules[-1] in JOBS and modules[2:] else modules[-1]
     return kind + colon + options
 
 

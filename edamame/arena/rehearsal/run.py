@@ -15,7 +15,7 @@ from ..lineup import Fixture, Team, Tournament
 from ..results import Results
 from ..run import RunOptions, run_tournament
 from ..summary import Summary
-from .summary import open_tracks, summarise, track_files
+from .summary import summarise, track_files
 
 Play = Callable[[Tournament, range, RunOptions], Summary]
 
@@ -55,7 +55,7 @@ def run_rehearsal(
     duels.play(play, solo, 1)
     if solo.stopped and not duels.stopped and not solo.missing_replies:
         solo.play(play, duels, 1)
-    results = open_tracks([folder], lambda message: None)
+    results = [Results([file], lambda message: None) for file in files.values()]
     summary = summarise(results, options.budget.prices, seeds)
     stops = [f"The {t.tournament.mode} track: {t.stopped}" for t in tracks if t.stopped]
     if missing := [*solo.missing_replies, *duels.missing_replies]:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from fallback.errors import InputError
 
-from ...warn import Warn
 from ..budget import Prices
 from ..lineup import Setup
 from ..results import Results
@@ -23,21 +22,22 @@ def track_files(folder: Path) -> dict[str, Path]:
     return {track: folder / f"{track}.jsonl" for track in TRACKS}
 
 
-def open_tracks(paths: Sequence[Path], warn: Warn) -> list[Results]:
-    """The results of one tournament, or those of a rehearsal's two tracks."""
-    files = [file for path in paths for file in _files_in(path)]
-    setups = [Results([file], warn).setup for file in files]
-    by_track = [[f for f, setup in zip(files, setups) if setup.mode == track] for track in TRACKS]
-    rehearsed = all(by_track) and sum(map(len, by_track)) == len(files)
-    if not rehearsed or not any(setup.round_robin for setup in setups):
-        return [Results(files, warn)]
-    solo, duels = (Results(its_files, warn) for its_files in by_track)
-    if difference := solo.setup.difference(_mixed_pairs(duels.setup)):
-        raise InputError(
-            f"{by_track[0][0]} is not from the same rehearsal as {by_track[1][0]}: "
-            f"its {difference}."
-        )
-    return [solo, duels]
+def pair_tracks(runs: Sequence[Results]) -> list[list[Results]]:
+    """Each run alone, unless round robins come with single-team runs: those are rehearsals."""
+    solos = [run for run in runs if run.setup.mode == "single-team"]
+    round_robins = [run for run in runs if run.setup.round_robin]
+    if not (solos and round_robins):
+        return [[run] for run in runs]
+    pairs = []
+    for duels in round_robins:
+        gaps = [solo.setup.difference(_mixed_pairs(duels.setup)) for solo in solos]
+        if all(gaps):
+            raise InputError(
+                f"{solos[0].paths[0]} is not from the same rehearsal as {duels.paths[0]}: "
+                f"its {gaps[0]}."
+            )
+        pairs.append([solos[gaps.index("")], duels])
+    return pairs + [[run] for run in runs if not any(run in pair for pair in pairs)]
 
 
 def summarise(tracks: Sequence[Results], prices: Prices, seeds: range | None = None) -> Summary:
@@ -52,8 +52,10 @@ def summarise(tracks: Sequence[Results], prices: Prices, seeds: range | None = N
         parts[results.setup.mode] = scoreboard.summary(prices)
     table = standings.to_json()
     fouls = [foul["player"] for part in parts.values() for foul in part["fouls"]]
+    on_stand_in = {team.codemaster for team in tracks[-1].setup.teams if team.on_stand_in}
     for entry in table["standings"]:
-        entry["disqualifications"] = fouls.count(entry["name"])
+        entry["disqualifications"] = fouls.count(tracks[-1].setup.labelled(entry["name"]))
+        entry["stand_in"] = entry["name"] in on_stand_in
     costs = [part["cost"] for part in parts.values()]
     sums = "games fallback_games disqualifications cached_moves requests tokens estimated_tokens"
     # A seat plays in many pairs, and one warning about it is enough.
@@ -63,6 +65,7 @@ def summarise(tracks: Sequence[Results], prices: Prices, seeds: range | None = N
         "version": VERSION,
         "warnings": list(warnings.values()),
         "stopped": "",
+        "stand_in": bool(on_stand_in),
         **{name: sum(part[name] for part in parts.values()) for name in sums.split()},
         "cost": None if None in costs else sum(costs),
         **table,
@@ -71,7 +74,7 @@ def summarise(tracks: Sequence[Results], prices: Prices, seeds: range | None = N
     }
 
 
-def _files_in(path: Path) -> list[Path]:
+def files_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     files = list(track_files(path).values())

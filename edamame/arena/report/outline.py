@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..summary import Summary
 from . import charts, tables
 from .charts import Chart
-from .tables import Table
+from .tables import Finding, Table
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Outline:
     title: str
     warnings: Sequence[str]  # why the figures may not measure what they seem to
     remarks: Sequence[str]
-    verdicts: Sequence[tuple[str, str, str]]  # better, worse or noise; the finding; its figures
+    verdicts: Sequence[Finding]
     tiles: Mapping[str, str]  # the few figures that head a page
     results: Sequence[Table]
     differences: Sequence[Table]  # the verdicts' figures again, for a paper
@@ -26,17 +26,22 @@ class Outline:
 
 
 def tournament_outline(summary: Summary) -> Outline:
+    comparisons = summary["comparisons"]
     return Outline(
         title=tables.title(summary),
         warnings=summary["warnings"],
         remarks=list(tables.remarks(summary)),
-        verdicts=[(each["verdict"], *tables.verdict(each)) for each in summary["comparisons"]],
+        verdicts=tables.verdicts(comparisons),
         tiles=_tiles(summary),
         results=[*tables.results(summary), *tables.cross_play(summary)],
-        differences=tables.differences(summary),
+        differences=tables.differences(comparisons),
         details=tables.details(summary),
         rulings=tables.rulings(summary),
-        charts=[*charts.differences(summary), *charts.scores(summary), *charts.latency(summary)],
+        charts=[
+            *charts.differences(comparisons),
+            *charts.scores(summary),
+            *charts.latency(summary),
+        ],
     )
 
 

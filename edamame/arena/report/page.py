@@ -10,13 +10,15 @@ import jinja2
 
 from ...engine import explain, wording
 from ...engine.sight import Sight
+from ...files.atomic import FileKind
 from ..lineup import Setup
 from ..results import Played
 from ..tally import outcome
 from .outline import Outline
-from .plots import printable
 from .tables import split_figure
+from .text import printable
 
+KIND = FileKind("an Edamame report", rb"<title>Edamame arena: ")
 TOLD_IN_FULL = 200  # lost games. Later ones explain only their last turn, so that a page opens.
 
 

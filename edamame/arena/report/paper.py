@@ -6,9 +6,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from ...files.atomic import FileKind
+from .charts import TITLES
 from .outline import Outline
-from .plots import printable
+from .plots import FORMATS, Plot
 from .tables import Table, is_figure, split_figure
+from .text import printable
+
+MARKDOWN = FileKind(
+    "an Edamame report in Markdown",
+    rb"\A# (((Single|Two)-team track|Duet|A rehearsal of \d+ entries), (seeds? \d|no games)"
+    rb"|\d+ experiments compared: )",
+)
+LATEX = FileKind("Edamame's LaTeX tables", rb"\A% These tables need \\usepackage\{booktabs,")
 
 _LATEX = str.maketrans(
     {char: "\\" + char for char in "{}$&#_%"}
@@ -23,7 +33,7 @@ def markdown(outline: Outline) -> str:
     blocks = [f"# {_markdown(outline.title)}"]
     blocks += [f"**Warning:** {_markdown(warning)}" for warning in outline.warnings]
     blocks += map(_markdown, outline.remarks)
-    blocks += [f"Verdict: {_markdown(finding)}" for _, finding, _ in outline.verdicts]
+    blocks += [_markdown(f"Verdict: {each.sentence} {each.changes}") for each in outline.verdicts]
     for table in (*outline.results, *outline.differences, *outline.details, *outline.rulings):
         rule = ["---:" if is_figure(column) else "---" for column in zip(*table.rows)]
         head, *rows = ([_markdown(cell) for cell in row] for row in (table.columns, *table.rows))
@@ -47,9 +57,17 @@ def latex(outline: Outline) -> str:
     return "\n".join(lines) + "\n"
 
 
-def plot_files(outline: Outline) -> dict[str, str]:
+def plot_files(outline: Outline) -> dict[str, Plot]:
     names = _distinct_names(chart.title for chart in outline.charts)
-    return {f"{name}.svg": chart.svg + "\n" for name, chart in zip(names, outline.charts)}
+    return {
+        f"{n}.{form}": chart.plot for n, chart in zip(names, outline.charts) for form in FORMATS
+    }
+
+
+def is_plot_name(name: str) -> bool:
+    """Could `plot_files` give this name? Some systems ignore its case."""
+    stems, forms = "|".join(_distinct_names(TITLES)), "|".join(FORMATS)
+    return bool(re.fullmatch(rf"({stems})(-\d+)?\.({forms})", name.lower()))
 
 
 def _latex_table(table: Table, caption: str, label: str) -> Iterator[str]:

@@ -1,218 +1,225 @@
-"""Plots as SVG text. Each stands alone as a file, or takes its colours from a page around it."""
+"""Plots by matplotlib, which is imported only when one is saved."""
 
 from __future__ import annotations
 
-import math
+import io
 import re
+import textwrap
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from xml.etree.ElementTree import Element, SubElement, tostring
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ...files.atomic import FileKind
 from ...stats import Interval
+from ...warn import Warn, warn_once
+from .text import duration, printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Point = tuple[float, float]
 
-_WIDTH, _HEIGHT = 560, 300
-_LEFT, _RIGHT, _TOP, _BOTTOM = 58, _WIDTH - 20, 34, _HEIGHT - 46
+_CREATOR = "Edamame plot"
+_METADATA: dict[str, dict[str, Any]] = {  # with no date, so that the same plot has the same bytes
+    "svg": {"Creator": _CREATOR, "Date": None},
+    "pdf": {"Creator": _CREATOR, "CreationDate": None},
+    "png": {"Software": _CREATOR},
+}
+FORMATS = tuple(_METADATA)
+
+# The page's style sheet gives the text and the grid the colours of its theme.
 _COLOURS = ("#3f8f4f", "#d9822b", "#4a78b8", "#9a5fa8", "#3a9c9c", "#8c7b5a")
 _INK, _GRID, _ALARM = "#5b6660", "#e2e6df", "#c8402f"
-_UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]"
-)
+_STYLE: dict[Any, Any] = {
+    **{f"axes.spines.{side}": False for side in ("left", "right", "top", "bottom")},
+    **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), _INK),
+    **dict.fromkeys(("xtick.bottom", "ytick.left", "legend.frameon", "text.parse_math"), False),
+    **{"font.size": 9, "grid.color": _GRID, "axes.axisbelow": True, "savefig.dpi": 200},
+    **{"svg.fonttype": "none", "svg.hashsalt": _CREATOR, "pdf.fonttype": 42},
+}
+_WIDTH, _ROW, _LINE = 5.8, 0.45, 0.17  # inches
+_LONGEST_LINE = 78  # characters
 
 
-def printable(text: str) -> str:
-    """Characters that would steer a display, or that no file can hold, are spelled out."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+def _tail(path: Path, mode: str) -> Any:
+    """A PDF names its creator at its end."""
+    return io.BytesIO(path.read_bytes()[-50_000:])
+
+
+def file_kind(form: str) -> FileKind:
+    mark = {
+        "svg": rb'<dc:title>Edamame plot<|\A<svg [^>]*viewBox="0 0 560 \d+" role="img" aria-label=',
+        "pdf": rb"/Creator \(Edamame plot\)",
+        "png": rb"Software\x00Edamame plot",
+    }[form]
+    return FileKind("a plot by Edamame", mark, _tail if form == "pdf" else open)
 
 
 @dataclass(frozen=True)
 class Axis:
-    """From 0 to `top`, which by default is a round number above the data."""
-
     label: str
-    style: str = "g"  # how ticks are formatted; ".0%" for shares
+    style: str = "g"  # how figures are formatted; ".0%" for shares
     top: float | None = None
 
 
+class Plot(NamedTuple):
+    draw: Callable[[Axes], None]
+    height: float  # of its axes, in inches
+    left: float = 0.25  # the room beside them, and above them
+    top: float = 0.15
+    footnote: str = ""
+
+    def save(self, form: str, warn: Warn = warn_once) -> bytes:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            content = self._render(form, metadata=_METADATA[form])
+        if form != "svg" and any("missing from" in str(each.message) for each in caught):
+            warn("the font of PDF and PNG plots lacks some letters of a name; the SVG has them")
+        return content
+
+    def inline(self) -> str:
+        """An `svg` element for a page, with no background. The browser brings the font."""
+        nothing = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            svg = self._render("svg", metadata=nothing, transparent=True).decode()
+        # Every plot numbers its groups from 1, and a page may use an id only once.
+        return re.sub(r'<g id="\w+">', "<g>", svg[svg.index("<svg") :])
+
+    def _render(self, form: str, **options: Any) -> bytes:
+        from matplotlib import style
+        from matplotlib.figure import Figure
+
+        footnote = textwrap.wrap(printable(self.footnote), _LONGEST_LINE)
+        bottom = 0.5 + _LINE * len(footnote)
+        height = bottom + self.height + self.top
+        with style.context(["default", _STYLE]):  # whatever the user's matplotlibrc says
+            figure = Figure(figsize=(_WIDTH, height))
+            width = _WIDTH - self.left - 0.25
+            box = (self.left / _WIDTH, bottom / height, width / _WIDTH, self.height / height)
+            self.draw(figure.add_axes(box))
+            figure.text(0.02, 0.06 / height, "\n".join(footnote), va="bottom", weight="bold")
+            figure.savefig(out := io.BytesIO(), format=form, **options)
+        return out.getvalue()
+
+
 def bar_chart(
-    title: str, labels: Sequence[str], series: Mapping[str, Sequence[float]], x: str, y: Axis
-) -> str:
-    """One group of bars for each label, with a bar from each series."""
-    height, parts = _y_axis(y, [value for values in series.values() for value in values])
-    group = (_RIGHT - _LEFT) / max(1, len(labels))
-    bar = min(40, 0.8 * group / max(1, len(series)))
-    every = math.ceil((7 * max(map(len, labels), default=1) + 10) / group)
-    anchor = len(labels) // 2 if labels[len(labels) // 2] == "0" else len(labels) - 1
-    for place, label in enumerate(labels):
-        middle = _LEFT + (place + 0.5) * group
-        if (anchor - place) % every == 0:
-            parts.append(_text(middle, _BOTTOM + 16, label))
+    places: Sequence[float], series: Mapping[str, Sequence[float]], x: Axis, y: Axis
+) -> Plot:
+    """A group of bars at each place, with a bar from each series."""
+
+    def draw(axes: Axes) -> None:
+        gap = min((b - a for a, b in zip(places, places[1:])), default=1)
+        width = 0.8 * gap / len(series)
         for index, (name, values) in enumerate(series.items()):
-            left, top = middle + (index - len(series) / 2) * bar, height(values[place])
-            tip = f"{name}, {label}: {values[place]:{y.style}}"
-            size = {"width": bar * 0.94, "height": _BOTTOM - top}
-            parts.append(_shape("rect", tip, x=left, y=top, rx=1.5, fill=_colour(index), **size))
-    return _svg(title, [*parts, _x_label(x), *_legend(list(series))])
+            shift = (index - (len(series) - 1) / 2) * width
+            shifted = [place + shift for place in places]
+            axes.bar(shifted, values, width, color=_colour(index), label=_legend_label(name))
+        axes.locator_params(axis="x", integer=gap >= 1)
+        _frame(axes, x, y)
+
+    return Plot(draw, 2.2, left=0.7, top=0.15 + _LINE * len(series))
 
 
 def line_chart(
-    title: str,
-    series: Mapping[str, Sequence[Point]],
-    x: Axis,
-    y: Axis,
-    marks: Mapping[str, Point] | None = None,
-) -> str:
+    series: Mapping[str, Sequence[Point]], x: Axis, y: Axis, marks: Mapping[str, Point]
+) -> Plot:
     """One line for each series. `marks` are single labelled points."""
-    marks = marks or {}
-    points = [*(point for line in series.values() for point in line), *marks.values()]
-    height, parts = _y_axis(y, [point[1] for point in points])
-    ticks = _ticks(x, [point[0] for point in points])
-    across = _scale(ticks[-1], _LEFT, _RIGHT)
-    parts += [_text(across(tick), _BOTTOM + 16, f"{tick:{x.style}}") for tick in ticks]
-    for index, line in enumerate(series.values()):
-        parts.append(_line([(across(a), height(b)) for a, b in line], _colour(index), 2))
-    for name, (a, b) in marks.items():
-        side, anchor = (8, "start") if a < ticks[-1] / 2 else (-8, "end")
-        parts.append(_shape("circle", cx=across(a), cy=height(b), r=4, fill=_ALARM))
-        parts.append(_text(across(a) + side, height(b) + 14, name, anchor))
-    return _svg(title, [*parts, _x_label(x.label), *_legend(list(series))])
+
+    def draw(axes: Axes) -> None:
+        for index, (name, line) in enumerate(series.items()):
+            axes.plot(*zip(*line), color=_colour(index), label=_legend_label(name), clip_on=False)
+        for name, point in marks.items():
+            _dot(axes, point, 3, _ALARM)
+            axes.annotate(printable(name), point, (6, -11), textcoords="offset points")
+        axes.set_xlim(0, x.top)
+        _frame(axes, x, y)
+
+    return Plot(draw, 2.6, left=0.7, top=0.15 + _LINE * len(series))
 
 
-def latency_chart(title: str, rows: Mapping[str, Sequence[float]], limit: float) -> str:
+def latency_chart(rows: Mapping[str, Sequence[float]], limit: float) -> Plot:
     """Each row's percentiles in seconds, from the median to the slowest, on a log scale."""
     least = 1e-3
-    most = 1.6 * max(limit, 10 * least, *(seconds for row in rows.values() for seconds in row))
-    bottom = _TOP + 40 * len(rows)
-    scale = _scale(math.log(most / least), 24, _RIGHT)
 
-    def across(seconds: float) -> float:
-        return scale(math.log(max(seconds, least) / least))
+    def draw(axes: Axes) -> None:
+        most = max(limit, 10 * least, *(seconds for row in rows.values() for seconds in row))
+        axes.set(xscale="log", xlim=(least / 1.3, 1.6 * most), xlabel="time for a move")
+        axes.minorticks_off()
+        axes.xaxis.set_major_formatter(lambda seconds, _: duration(seconds))
+        axes.axvline(limit, color=_ALARM, linestyle="--", linewidth=1)
+        above = axes.get_xaxis_transform()
+        axes.text(limit, 1, f"limit {duration(limit)}", transform=above, ha="right", va="bottom")
+        for index, row in enumerate(rows.values()):
+            times = [max(seconds, least) for seconds in row]
+            axes.plot([times[0], times[-1]], [index, index], color=_colour(0))
+            for place, time in enumerate(times):
+                colour = _ALARM if time >= limit else _colour(0)
+                _dot(axes, (time, index), 2.2 if place else 3.8, colour)
+        _name_rows(axes, [_shorten(name) for name in rows])
 
-    parts = []
-    for tick in (10.0**power for power in range(-3, math.floor(math.log10(most)) + 1)):
-        parts.append(_line([(across(tick), _TOP), (across(tick), bottom)]))
-        parts.append(_text(across(tick), bottom + 16, duration(tick)))
-    parts.append(_line([(across(limit), _TOP - 6), (across(limit), bottom)], _ALARM, dashes="4 3"))
-    parts.append(_text(across(limit), _TOP - 12, f"limit {duration(limit)}", "end"))
-    for index, (name, row) in enumerate(rows.items()):
-        y = _TOP + 40 * index + 27
-        parts.append(_text(26, y - 11, _shorten(name, 76), "start"))
-        parts.append(_line([(across(row[0]), y), (across(row[-1]), y)], _colour(0), 2))
-        for place, time in enumerate(row):
-            fill, size = _ALARM if time >= limit else _colour(0), 3 if place else 5
-            parts.append(_shape("circle", duration(time), cx=across(time), cy=y, r=size, fill=fill))
-    return _svg(title, parts, bottom + 28)
+    return Plot(draw, _ROW * len(rows), top=0.25)
 
 
-def interval_chart(
-    title: str, rows: Mapping[str, Interval], x: Axis, reference: float | None = None
-) -> str:
+def interval_chart(rows: Mapping[str, Interval], x: Axis, reference: float | None = None) -> Plot:
     """A dot and a bar for each row's estimate and interval, and a line at the `reference`."""
-    ends = [end for row in rows.values() for end in row]
-    ends += [] if reference is None else [reference]
-    margin = 0 if max(ends) > min(ends) else 0.5
-    step = _step(max(ends) - min(ends) + 2 * margin)
-    first, last = math.floor((min(ends) - margin) / step), math.ceil((max(ends) + margin) / step)
-    scale, bottom = _scale((last - first) * step, 30, _WIDTH - 30), 16 + 44 * len(rows)
 
-    def across(value: float) -> float:
-        return scale(value - first * step)
+    def draw(axes: Axes) -> None:
+        for index, row in enumerate(rows.values()):
+            axes.plot([row.low, row.high], [index, index], color=_colour(0), linewidth=2.2)
+            _dot(axes, (row.estimate, index), 3.8, _colour(0))
+        if reference is not None:
+            axes.plot([reference] * 2, [-1, len(rows)], color=_ALARM, linestyle="--", linewidth=1)
+        _label(axes.xaxis, x)
+        figures = {name: row.text(x.style) for name, row in rows.items()}
+        _name_rows(axes, [f"{_shorten(name, len(text))}: {text}" for name, text in figures.items()])
 
-    parts = []
-    for tick in (step * n for n in range(first, last + 1)):
-        parts.append(_line([(across(tick), 10), (across(tick), bottom)]))
-        text = f"{100 * tick:g}%" if x.style.endswith("%") else f"{tick:g}"
-        parts.append(_text(across(tick), bottom + 16, text))
-    if reference is not None:
-        parts.append(
-            _line([(across(reference), 10), (across(reference), bottom)], _ALARM, 1, "4 3")
-        )
-    for index, (name, row) in enumerate(rows.items()):
-        y, figure = 42 + 44 * index, row.text(x.style)
-        parts.append(_text(34, y - 14, f"{_shorten(name, 74 - len(figure))}: {figure}", "start"))
-        parts.append(_line([(across(row.low), y), (across(row.high), y)], _colour(0), 3))
-        parts.append(_shape("circle", cx=across(row.estimate), cy=y, r=5, fill=_colour(0)))
-    return _svg(title, [*parts, _text(_WIDTH / 2, bottom + 38, x.label)], bottom + 48)
+    return Plot(draw, _ROW * len(rows))
 
 
-def duration(seconds: float) -> str:
-    if seconds >= 0.9995:
-        return f"{seconds:.3g} s" if seconds < 999 else f"{seconds:,.0f} s"
-    return f"{seconds * 1000:.3g} ms" if seconds >= 0.001 else "<1 ms"
+def _frame(axes: Axes, x: Axis, y: Axis) -> None:
+    _label(axes.xaxis, x)
+    _label(axes.yaxis, y)
+    axes.set_ylim(0, y.top)
+    axes.grid(axis="y")
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0, labelspacing=0.3)
 
 
-def _ticks(axis: Axis, values: Sequence[float]) -> list[float]:
-    top = axis.top or max(values, default=0) or 1
-    return [_step(top) * n for n in range(math.ceil(top / _step(top) - 1e-9) + 1)]
+def _label(axis: Any, spec: Axis) -> None:
+    scale, unit = (100, "%") if spec.style.endswith("%") else (1, "")
+    axis.set_label_text(printable(spec.label))
+    axis.set_major_formatter(lambda value, _: f"{round(value * scale, 9) + 0.0:g}{unit}")
+    axis.get_major_locator().set_params(nbins=6, steps=[1, 2, 5, 10])
 
 
-def _step(span: float) -> float:
-    """A round number that covers the span in five steps at most."""
-    power = 10.0 ** math.floor(math.log10(span / 5))
-    return next(power * n for n in (1, 2, 5, 10) if power * n * 5 >= span * (1 - 1e-9))
+def _name_rows(axes: Axes, names: Sequence[str]) -> None:
+    """Each name stands above its row, so that a long one takes no width from the plot."""
+    axes.set(yticks=[], ylim=(len(names) - 0.7, -0.7))
+    axes.grid(axis="x")
+    for index, name in enumerate(names):
+        axes.text(0.005, index - 0.25, name, transform=axes.get_yaxis_transform())
 
 
-def _scale(top: float, start: float, end: float) -> Callable[[float], float]:
-    return lambda value: start + (end - start) * min(value, top) / top
+def _dot(axes: Axes, point: Point, radius: float, colour: str) -> None:
+    """A circle of so many points. A marker would put links into the page, which has none."""
+    from matplotlib.patches import Circle
+    from matplotlib.transforms import ScaledTranslation
+
+    place = axes.figure.dpi_scale_trans + ScaledTranslation(*point, axes.transData)  # type: ignore[arg-type]
+    dot = Circle((0, 0), radius / 72, color=colour, transform=place, clip_on=False, zorder=3)
+    axes.add_artist(dot)
 
 
-def _y_axis(axis: Axis, values: Sequence[float]) -> tuple[Callable[[float], float], list[Element]]:
-    ticks = _ticks(axis, values)
-    height = _scale(ticks[-1], _BOTTOM, _TOP)
-    parts = [_text(-(_TOP + _BOTTOM) / 2, 14, axis.label, transform="rotate(-90)")]
-    for tick in ticks:
-        parts.append(_line([(_LEFT, height(tick)), (_RIGHT, height(tick))]))
-        parts.append(_text(_LEFT - 6, height(tick) + 4, f"{tick:{axis.style}}", "end"))
-    return height, parts
+def _legend_label(name: str) -> str:
+    return f" {_shorten(name, 8)}"  # a legend leaves out a label that starts with an underscore
 
 
-def _x_label(label: str) -> Element:
-    return _text((_LEFT + _RIGHT) / 2, _HEIGHT - 8, label)
-
-
-def _legend(names: Sequence[str]) -> list[Element]:
-    parts, room = [], (_RIGHT - _LEFT) / max(1, len(names))
-    for index, name in enumerate(names if len(names) > 1 else ()):
-        parts.append(_shape("circle", cx=_LEFT + index * room + 5, cy=13, r=5, fill=_colour(index)))
-        parts.append(_text(_LEFT + index * room + 15, 17, _shorten(name, room // 6.5 - 3), "start"))
-    return parts
-
-
-def _shorten(text: str, length: float) -> str:
-    return text if len(text) <= length else text[: max(1, int(length) - 1)] + "\u2026"
+def _shorten(name: str, room_kept: int = 0) -> str:
+    text, length = printable(" ".join(name.split())), _LONGEST_LINE - room_kept
+    return text if len(text) <= length else text[: length - 1] + "\u2026"
 
 
 def _colour(index: int) -> str:
     return _COLOURS[index % len(_COLOURS)]
-
-
-def _line(
-    points: Sequence[Point], colour: str = _GRID, width: int = 1, dashes: str = ""
-) -> Element:
-    path = " ".join(dict.fromkeys(f"{x:.1f},{y:.1f}" for x, y in points))
-    stroke = {"stroke": colour, "stroke_width": str(width), "stroke_dasharray": dashes or "none"}
-    return _shape("polyline", points=path, fill="none", **stroke)
-
-
-def _text(x: float, y: float, text: str, anchor: str = "middle", **more: str) -> Element:
-    element = _shape("text", "", x=x, y=y, text_anchor=anchor, fill=_INK, **more)
-    element.text = text
-    return element
-
-
-def _shape(tag: str, tip: str = "", /, **attributes: str | float) -> Element:
-    element = Element(tag)
-    for name, value in attributes.items():
-        element.set(name.replace("_", "-"), value if isinstance(value, str) else f"{value:.1f}")
-    if tip:
-        SubElement(element, "title").text = tip
-    return element
-
-
-def _svg(title: str, parts: Sequence[Element], height: int = _HEIGHT) -> str:
-    root = _shape("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {_WIDTH} {height}")
-    root.attrib.update({"role": "img", "aria-label": title, "style": "background:#fff"})
-    root.attrib.update({"font-family": "sans-serif", "font-size": "12"})
-    root.extend(parts)
-    return printable(tostring(root, encoding="unicode"))

@@ -7,10 +7,16 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
 from ...engine.players import side_of
+from ...files.atomic import FileKind
 from ..budget import Prices, cost_of
 from ..lineup import Setup
 from ..results import Played
 from ..tally import clues_given, outcome
+
+KIND = FileKind(
+    "Edamame's sheet of games",
+    rb"\A(\xef\xbb\xbf)?(track,)?seed,team,codemaster,guesser,side,other_side,won,outcome,",
+)
 
 _COLUMNS = ("seed", "team", "codemaster", "guesser", "side", "other_side", "won", "outcome")
 _BY_MODE = {
@@ -20,13 +26,14 @@ _BY_MODE = {
 }
 _LAST_COLUMNS = (
     *("fouls", "doubtful_clues", "fallbacks", "slowest_seconds"),
-    *("tokens", "cost", "estimated_tokens", "cached_moves"),
+    *("tokens", "cost", "estimated_tokens", "cached_moves", "stand_in"),
 )
 
 
 def write_sheet(
     out: TextIO, games: Iterable[tuple[Setup, Played]], modes: Sequence[str], prices: Prices
 ) -> None:
+    modes = list(dict.fromkeys(modes))
     figures = dict.fromkeys(column for mode in modes for column in _BY_MODE[mode])
     columns = (*(["track"] if modes[1:] else []), *_COLUMNS, *figures, *_LAST_COLUMNS)
     writer = csv.writer(out)
@@ -67,6 +74,11 @@ def _row(played: Played, setup: Setup, prices: Prices) -> dict[str, Any]:
             max((m.seconds for m in record.moves if not m.cached), default=0), 3
         ),
         "cached_moves": sum(move.cached for move in record.moves),
+        "stand_in": "; ".join(
+            f"{setup.name(place)} played on the stand-in"
+            for place in dict.fromkeys(setup.seating(fixture).values())
+            if setup.teams[place].on_stand_in
+        ),
         "tokens": sum(used.prompt_tokens + used.completion_tokens for used in usage),
         "estimated_tokens": sum(
             used.estimated_prompt_tokens + used.estimated_completion_tokens for used in usage

@@ -161,7 +161,7 @@ def _charts(entries: Sequence[_Entry]) -> Iterator[Chart]:
     ):
         if part in entries[0]:
             rows = {name: Interval(**figures[figure]) for name, figures in _ranked(entries, part)}
-            yield Chart(title, interval_chart(title, rows, axis), "Bars are 95% intervals.")
+            yield Chart(title, interval_chart(rows, axis), "Bars are 95% intervals.")
 
 
 def _ranked(entries: Sequence[_Entry], part: str) -> list[tuple[str, Mapping[str, Any]]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from fallback.text import count_of
 
@@ -13,7 +13,7 @@ from ...game.classic import LOSS_SCORE
 from ...stats import Interval, proportion
 from ..summary import Summary
 from ..tally import PERCENTILES
-from .plots import duration
+from .text import duration
 
 MODES = {"single-team": "Single-team track", "two-team": "Two-team track", "duet": "Duet"}
 NOTHING = "-"
@@ -26,6 +26,13 @@ class Table:
     rows: Sequence[Sequence[str]]
     note: str = ""
     merits: Sequence[Sequence[float | None]] = ()  # for a heat map: each figure's, from 0 to 1
+
+
+class Finding(NamedTuple):
+    verdict: str  # better, worse or noise
+    sentence: str
+    figures: str
+    changes: str  # all that differs between the two
 
 
 def split_figure(text: str) -> tuple[str, str]:
@@ -64,33 +71,66 @@ def remarks(summary: Summary) -> Iterator[str]:
         yield f"Faults were injected into model requests: {', '.join(rates) or 'none'}."
 
 
-def verdict(comparison: Mapping[str, Any]) -> tuple[str, str]:
-    """The finding in one sentence, and the figures behind it."""
-    entry, baseline, boards = (comparison[name] for name in ("entry", "baseline", "boards"))
-    finding = f"{entry} is {comparison['verdict']} than {baseline}."
-    if comparison["verdict"] == "noise":
-        finding = f"No clear difference between {entry} and {baseline}: the result is noise."
-    figures = "; ".join(f"{name} {text}" for name, text in _differences(comparison).items())
-    kind = "95% intervals that allow for early stopping" if comparison["sequential"] else "95%"
-    return finding, (
-        f"{entry} minus {baseline} on {count_of(boards, 'board')}, "
-        f"{comparison['tied_boards']} of them tied ({kind}): {figures}."
-    )
+def verdicts(comparisons: Sequence[Mapping[str, Any]]) -> list[Finding]:
+    return list(map(_finding, comparisons))
 
 
-def differences(summary: Summary) -> list[Table]:
-    comparisons = summary["comparisons"]
+def differences(comparisons: Sequence[Mapping[str, Any]]) -> list[Table]:
     if not comparisons:
         return []
+    measures = list(dict.fromkeys(name for c in comparisons for name in c["differences"]))
     rows = [
-        [c["entry"], c["baseline"], f"{c['boards']:,}", *_differences(c).values(), c["verdict"]]
+        [c["entry"], c["baseline"], f"{c['boards']:,}"]
+        + [_differences(c).get(name, NOTHING) for name in measures]
+        + [c["verdict"], ", ".join(dict.fromkeys(one["what"] for one in c["changes"])) or "nothing"]
         for c in comparisons
     ]
-    measures = map(str.capitalize, comparisons[0]["differences"])
     note = "The entry minus the baseline on the same boards, with 95% intervals in brackets."
-    note += " They allow for early stopping." if comparisons[0]["sequential"] else ""
-    columns = ["Entry", "Baseline", "Boards", *measures, "Verdict"]
+    if any(c["sequential"] for c in comparisons):
+        note += " They allow for early stopping."
+    if any(_things(c) > 1 for c in comparisons):
+        note += " Where more than one thing differs, the result cannot be put down to any one."
+    columns = [
+        "Entry",
+        "Baseline",
+        "Boards",
+        *map(str.capitalize, measures),
+        "Verdict",
+        "Differ in",
+    ]
     return [Table("Paired differences", columns, rows, note)]
+
+
+def _finding(comparison: Mapping[str, Any]) -> Finding:
+    entry, baseline, boards = (comparison[name] for name in ("entry", "baseline", "boards"))
+    sentence = f"{entry} is {comparison['verdict']} than {baseline}."
+    if comparison["verdict"] == "noise":
+        sentence = f"No clear difference between {entry} and {baseline}: the result is noise."
+    gaps = "; ".join(f"{name} {text}" for name, text in _differences(comparison).items())
+    kind = "95% intervals that allow for early stopping" if comparison["sequential"] else "95%"
+    figures = (
+        f"{entry} minus {baseline} on {count_of(boards, 'board')}, "
+        f"{comparison['tied_boards']} of them tied ({kind}): {gaps}."
+    )
+    return Finding(comparison["verdict"], sentence, figures, _changes(comparison))
+
+
+def _changes(comparison: Mapping[str, Any]) -> str:
+    def text(change: Mapping[str, Any]) -> str:
+        seat = f" of the {change['seats'][0]}" if len(change["seats"]) == 1 else ""
+        return f"{change['what']}{seat} ({change['entry']} against {change['baseline']})"
+
+    listed, things = "; ".join(map(text, comparison["changes"])), _things(comparison)
+    if things > 1:
+        return (
+            f"More than one thing differs, so the result cannot be put down to any one of these "
+            f"{things}: {listed}."
+        )
+    return f"They differ in one thing: {listed}." if things else "Nothing differs between them."
+
+
+def _things(comparison: Mapping[str, Any]) -> int:
+    return len({change["what"] for change in comparison["changes"]})
 
 
 def _differences(comparison: Mapping[str, Any]) -> dict[str, str]:
@@ -167,7 +207,7 @@ def cross_play(summary: Summary) -> list[Table]:
     entries = [team for team in summary["teams"] if team["role"] == "entry"]
     pairs = {(team["codemaster"], team["guesser"]): team for team in entries}
     codemasters, guessers = (list(dict.fromkeys(names)) for names in zip(*pairs))
-    if not 1 < len(pairs) == len(codemasters) * len(guessers):
+    if "experiments" in summary or not 1 < len(pairs) == len(codemasters) * len(guessers):
         return []
     measure = "score" if summary["mode"] == "single-team" else "win_rate"
     grid = {row: [pairs[row, guesser] for guesser in guessers] for row in codemasters}
@@ -291,7 +331,8 @@ def _usage(summary: Summary) -> Table:
         guessed = {way: used[f"estimated_{way}_tokens"] for way in ("prompt", "completion")}
         counts = [f"{'~' if guessed[way] else ''}{used[f'{way}_tokens']:,}" for way in guessed]
         paid = cost({"cost": used["cost"], "estimated_tokens": sum(guessed.values())})
-        return [used["model"], f"{used['requests']:,}", *counts, paid]
+        model = f"stand-in for {used['model']}" if used["stand_in"] else used["model"]
+        return [model, f"{used['requests']:,}", *counts, paid]
 
     rows = [[team["name"], *cells(used)] for team in summary["teams"] for used in team["usage"]]
     columns = ["Team", "Model", "Requests", "Tokens in", "Tokens out", "Cost"]
