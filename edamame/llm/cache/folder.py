@@ -41,7 +41,6 @@ _KEPT_REPLY = TypeAdapter(KeptReply)
 class Cache:
     folder: Path
     only: bool = False  # nothing is sent
-    shelf: str = ""  # replies on one shelf are unknown to the others
 
     @classmethod
     def open(cls, folder: Path, *, only: bool = False) -> Cache:

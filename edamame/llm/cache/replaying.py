@@ -55,7 +55,7 @@ class GameCache:
         """
         # How far the cap on a reply shrinks depends on which requests happen to be out.
         steady = replace(request, max_tokens=settings.move_tokens)
-        question = _hash(steady.fingerprint(), speaker.source, self.cache.shelf)
+        question = _hash(steady.fingerprint(), speaker.source, "")  # the format has a spare part
         self._asked[question] += 1
         names = (_hash(question, time) for time in count(self._asked[question]))
         return list(islice((name for name in names if name not in self._had), TRIES))
