@@ -17,7 +17,7 @@ _Details = Mapping[str, Any]
 _Seats = Mapping[str, _Details]
 
 
-class Change(NamedTuple):
+class Contrast(NamedTuple):
     """One thing that differs, with its value for the entry and for the baseline."""
 
     what: str
@@ -26,7 +26,7 @@ class Change(NamedTuple):
     seats: tuple[str, ...] = ()  # those that it differs in; none for a rule of the run
 
 
-def team_changes(entry: _Seats, baseline: _Seats) -> list[Change]:
+def team_changes(entry: _Seats, baseline: _Seats) -> list[Contrast]:
     """Everything that differs, and each thing once, however many details follow from it."""
     seats: dict[tuple[str, str, str], list[str]] = {}
     for job in JOBS:
@@ -34,23 +34,25 @@ def team_changes(entry: _Seats, baseline: _Seats) -> list[Change]:
         names = list({**ours, **theirs})
         if ours["player"] != theirs["player"]:
             names = ["player"]
+            for seat in (ours, theirs):
+                seat["player"] = seat["player"] or seat.get("policy")
         elif ("base_url" in ours) != ("base_url" in theirs):  # only one of them asks models
             names = [name for name in names if not is_for_models(name) and name != "model client"]
         for name in names:
             values = _shown(ours.get(name)), _shown(theirs.get(name))
             if values[0] != values[1]:
                 seats.setdefault((name, *values), []).append(job)
-    changes = [Change(*change, tuple(jobs)) for change, jobs in seats.items()]
+    changes = [Contrast(*change, tuple(jobs)) for change, jobs in seats.items()]
     if any(change.what == "policy" and change.seats == ("guesser",) for change in changes):
         return [change for change in changes if change.what != "guesser_policy"]
     return changes
 
 
-def rule_changes(entry: Mapping[str, Any], baseline: Mapping[str, Any]) -> list[Change]:
+def rule_changes(entry: Mapping[str, Any], baseline: Mapping[str, Any]) -> list[Contrast]:
     """Between the descriptions of two experiments, apart from their teams."""
     names = (name for name in entry if name not in ("teams", "stop_early"))
     values = ((name, _shown(entry[name]), _shown(baseline[name])) for name in names)
-    return [Change(*change) for change in values if change[1] != change[2]]
+    return [Contrast(*change) for change in values if change[1] != change[2]]
 
 
 def differences(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> str:
@@ -90,9 +92,7 @@ def _choices(team: _Seats, job: str) -> dict[str, Any]:
     """A seat's details as a user would have set them, without those that others imply."""
     choices = dict(team.get(job, {}))
     partner, path = choices.pop("partner", None), choices.pop("class", None)
-    choices["player"] = (
-        "a packed entry" if choices.pop("packed", None) else partner or path or "ours"
-    )
+    choices["player"] = "a packed entry" if choices.pop("packed", None) else partner or path
     choices.pop("constants", None)
     choices.pop("slips", None)
     for group in ("tuning", "keywords"):

@@ -13,7 +13,7 @@ from ..engine.record import Result
 from ..game.classic import LOSS_SCORE
 from ..game.duet import AGENTS
 from ..stats import Interval, is_settled, paired_difference
-from .changes import Change, rule_changes, team_changes
+from .changes import Contrast, rule_changes, team_changes
 from .lineup import Fixture, Setup
 from .results import Results
 
@@ -176,7 +176,7 @@ def _pair_json(
     }
 
 
-def _changes(entry: _Compared, baseline: _Compared) -> Iterator[Change]:
+def _changes(entry: _Compared, baseline: _Compared) -> Iterator[Contrast]:
     ours, theirs = entry.setup, baseline.setup
     own = team_changes(ours.teams[entry.place].details, theirs.teams[baseline.place].details)
     yield from own
@@ -187,7 +187,7 @@ def _changes(entry: _Compared, baseline: _Compared) -> Iterator[Change]:
     if len(met) != len(they_met):
         names = (map(ours.name, met), map(theirs.name, they_met))
         one, other = (", ".join(each) or "itself" for each in names)
-        yield Change("the other side", one, other)
+        yield Contrast("the other side", one, other)
         return
     for first, second in zip(met, they_met):
         for change in team_changes(ours.teams[first].details, theirs.teams[second].details):

@@ -14,7 +14,7 @@ from ..warn import Warn
 from .budget import Prices
 from .comparison import BoardResults, compare_runs
 from .rehearsal import summary as rehearsals
-from .results import Results
+from .results import VAGUE, Results
 from .summary import Scoreboard, Summary
 
 FORMAT = "edamame-comparison"
@@ -59,6 +59,8 @@ def open_experiments(paths: Sequence[Path], warn: Warn) -> list[Experiment]:
     runs = [Results([one.paths[0] for one in group], warn) for group in groups]
     experiments = [Experiment(tracks) for tracks in rehearsals.pair_tracks(runs)]
     if experiments[1:]:
+        if any(run.header.is_vague for run in runs):
+            warn(f"{VAGUE} More may differ than a verdict lists.")
         places = [experiment.place for experiment in experiments]
         names = [place.resolve().name for place in places]
         for experiment, place, name in zip(experiments, places, names):

@@ -26,7 +26,7 @@ VERSION = 3
 
 _HEADER_START = b'{"format":"edamame-results"'
 _LONGEST_LINE = 50_000_000
-_VAGUE = "Results of version 1 do not name their prompts, addresses and constants."
+VAGUE = "Results of version 1 do not name their prompts, addresses and constants."
 
 
 class Played(NamedTuple):
@@ -99,7 +99,7 @@ class Results:
             if difference := header.difference(self.header):
                 raise InputError(f"{path} cannot be merged with {paths[0]}: its {difference}.")
         if self.header.is_vague and paths[1:]:
-            warn(f"{_VAGUE} They are merged on trust.")
+            warn(f"{VAGUE} They are merged on trust.")
         self.whole_bytes = 0  # of the file last read, up to a torn last line
 
     def quietly(self) -> Results:
@@ -136,7 +136,7 @@ class Results:
                 elif seen[played.fixture] != moves and self.header.is_vague:
                     raise InputError(
                         f"{path} has another game for {played.fixture} than the one before it, "
-                        f"and may be another experiment. {_VAGUE} Report each on its own."
+                        f"and may be another experiment. {VAGUE} Report each on its own."
                     )
                 else:
                     repeats += 1

@@ -21,11 +21,11 @@ def print_outline(out: Console, outline: Outline) -> None:
     out.print(plain(f"{outline.title}: {fouls} disqualification{'s' * (fouls != '1')}", "bold"))
     for remark in outline.remarks:
         out.print(plain(remark, "yellow"))
-    for finding in outline.verdicts:
+    for conclusion in outline.verdicts:
         out.print()
-        out.print(plain(finding.sentence, _VERDICT_STYLES[finding.verdict]))
-        out.print(plain(finding.figures))
-        out.print(plain(finding.changes))
+        out.print(plain(conclusion.sentence, _VERDICT_STYLES[conclusion.verdict]))
+        out.print(plain(conclusion.figures))
+        out.print(plain(conclusion.changes))
     for table in (*outline.results, *outline.details):
         _print_table(out, table, len(table.rows))
     for table in outline.rulings:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..summary import Summary
 from . import charts, tables
 from .charts import Chart
-from .tables import Finding, Table
+from .tables import Conclusion, Table
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Outline:
     title: str
     warnings: Sequence[str]  # why the figures may not measure what they seem to
     remarks: Sequence[str]
-    verdicts: Sequence[Finding]
+    verdicts: Sequence[Conclusion]
     tiles: Mapping[str, str]  # the few figures that head a page
     results: Sequence[Table]
     differences: Sequence[Table]  # the verdicts' figures again, for a paper

@@ -28,7 +28,7 @@ class Table:
     merits: Sequence[Sequence[float | None]] = ()  # for a heat map: each figure's, from 0 to 1
 
 
-class Finding(NamedTuple):
+class Conclusion(NamedTuple):
     verdict: str  # better, worse or noise
     sentence: str
     figures: str
@@ -71,8 +71,8 @@ def remarks(summary: Summary) -> Iterator[str]:
         yield f"Faults were injected into model requests: {', '.join(rates) or 'none'}."
 
 
-def verdicts(comparisons: Sequence[Mapping[str, Any]]) -> list[Finding]:
-    return list(map(_finding, comparisons))
+def verdicts(comparisons: Sequence[Mapping[str, Any]]) -> list[Conclusion]:
+    return list(map(_conclusion, comparisons))
 
 
 def differences(comparisons: Sequence[Mapping[str, Any]]) -> list[Table]:
@@ -101,7 +101,7 @@ def differences(comparisons: Sequence[Mapping[str, Any]]) -> list[Table]:
     return [Table("Paired differences", columns, rows, note)]
 
 
-def _finding(comparison: Mapping[str, Any]) -> Finding:
+def _conclusion(comparison: Mapping[str, Any]) -> Conclusion:
     entry, baseline, boards = (comparison[name] for name in ("entry", "baseline", "boards"))
     sentence = f"{entry} is {comparison['verdict']} than {baseline}."
     if comparison["verdict"] == "noise":
@@ -112,13 +112,14 @@ def _finding(comparison: Mapping[str, Any]) -> Finding:
         f"{entry} minus {baseline} on {count_of(boards, 'board')}, "
         f"{comparison['tied_boards']} of them tied ({kind}): {gaps}."
     )
-    return Finding(comparison["verdict"], sentence, figures, _changes(comparison))
+    return Conclusion(comparison["verdict"], sentence, figures, _changes(comparison))
 
 
 def _changes(comparison: Mapping[str, Any]) -> str:
     def text(change: Mapping[str, Any]) -> str:
         seat = f" of the {change['seats'][0]}" if len(change["seats"]) == 1 else ""
-        return f"{change['what']}{seat} ({change['entry']} against {change['baseline']})"
+        values = (change[s].removeprefix(f"{change['what']} ") for s in ("entry", "baseline"))
+        return f"{change['what']}{seat} ({' against '.join(values)})"
 
     listed, things = "; ".join(map(text, comparison["changes"])), _things(comparison)
     if things > 1:
