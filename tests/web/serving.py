@@ -21,6 +21,12 @@ QUIET_FLAGS = [
     "--disable-quic",
     "--disable-sync",
     "--no-first-run",
+    # Fewer processes to start: the tests need no isolation between their own pages.
+    "--disable-software-rasterizer",
+    "--in-process-gpu",
+    "--process-per-site",
+    "--renderer-process-limit=1",
+    "--disable-site-isolation-trials",
 ]
 # Read on import: the tests run with every EDAMAME_ variable removed.
 CHROMIUM = os.environ.get("EDAMAME_CHROMIUM") or next(

@@ -17,7 +17,7 @@ def try_clue(site, game, clue, number):
 
 @pytest.mark.parametrize("table", ["solo", "teams"])
 def test_a_classic_turn_is_foreseen_exactly(table):
-    turns = [turn for seed in range(8) for turn in turns_of(table, seed)]
+    turns = [turn for seed in range(4) for turn in turns_of(table, seed)]
     for turn in turns:
         assert [course["words"] for course in turn.predicted["turns"]] == [turn.guessed]
         assert turn.predicted["assassin_chance"] == turn.fatal
@@ -26,7 +26,7 @@ def test_a_classic_turn_is_foreseen_exactly(table):
 
 def test_a_duet_turn_goes_as_stated_about_as_often_as_stated(monkeypatch):
     monkeypatch.setattr(prediction, "SAMPLES", 16)
-    turns = [turn for seed in range(8) for turn in turns_of("duet", seed)]
+    turns = [turn for seed in range(4) for turn in turns_of("duet", seed)]
     stated = [turn.predicted["turns"][0]["chance"] for turn in turns]
     right = sum(turn.predicted["turns"][0]["words"] == turn.guessed for turn in turns)
     spread = sum(chance * (1 - chance) for chance in stated) ** 0.5

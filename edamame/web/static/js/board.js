@@ -98,10 +98,11 @@ function spokenEdge({ kind, label, owner, bystander }) {
 }
 
 const ruler = document.createElement("canvas").getContext("2d");
+// Read once: reading a style in the middle of a redraw makes the browser lay the board out again.
+ruler.font = `700 100px ${getComputedStyle(document.body).fontFamily}`;
 
 /** The width in ems that a card's longest line needs. The style sheet sizes the type from it. */
 function lineWidth(word) {
-  ruler.font = `700 100px ${getComputedStyle(document.body).fontFamily}`;
   const ems = (text) => ruler.measureText(text).width / 100;
   return Math.max(...word.split(" ").map(ems), ems(word) / 2).toFixed(2);
 }

@@ -69,14 +69,16 @@ export function marksLegend(trace, index) {
       h("li", markBadge({ look, text: "1st" }), look === "forecast" ? name : `${name}'s guess`)));
 }
 
+const failure = ({ model, source, fault, reply }) => h("li.failed", h("strong", model || source), ` failed: ${fault}`, reply && h("blockquote", reply));
+
 /** Every proposal of one clue. The `chosen` one is open; `choose` opens another. */
 export function attemptList(trace, chosen, choose, kindOf) {
   const played = playedAttempt(trace);
   return h("ol.attempts", { "data-key": "attempts" }, trace.attempts.map((attempt, index) => {
-    const { proposal, decision, fault, reply } = attempt;
+    const { proposal, decision, fault } = attempt;
     const who = attempt.model || attempt.source;
     const open = index === chosen;
-    if (!proposal) return fault && h("li.failed", h("strong", who), ` failed: ${fault}`, reply && h("blockquote", reply));
+    if (!proposal) return fault && failure(attempt);
     return h("li", { "data-open": open },
       h("button.attempt", { "aria-pressed": open, onclick: () => choose(index) },
         h("strong", `${proposal.clue} ${proposal.number}`),
@@ -97,7 +99,9 @@ export function attemptList(trace, chosen, choose, kindOf) {
 export function guesserNotes(trace, kindOf) {
   const picks = trace.picks.slice(0, Math.max(trace.take, SHOWN_GUESSES)).slice(0, 9);
   const byModel = ["primary", "backup"].includes(trace.source) && !picks[0]?.calibrated;
+  const failed = trace.attempts?.filter((attempt) => attempt.fault) ?? [];
   return picks.length > 0 && h(".detail",
+    failed.length > 0 && h("ol.attempts", failed.map(failure)),
     h(".line", h("small", `How sure the guesser was, by ${byModel ? "the model's word" : "its own estimate"}`),
       h("span.chips", picks.map((pick) => chip(pick.word, kindOf(pick.word), h("b", percent(pick.confidence)))))),
     trace.reasoning && h("blockquote", trace.reasoning));
