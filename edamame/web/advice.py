@@ -37,15 +37,15 @@ def board_notes(words: Sequence[str], settings: Settings) -> list[str]:
     return list(filter(None, [wording.barely_known_cards(words, lexicon_of(settings))]))
 
 
-def check(table: Table, clue: str) -> dict[str, Any]:
+def check(table: Table, tried: Clue) -> dict[str, Any]:
     match = _at_seat(table, "clue")
-    verdict = match.check_clue(clue)
-    return {**asdict(verdict), "warning": match.clue_warning(clue) if verdict.legal else ""}
+    warning = match.clue_warning(tried.clue, none_of_ours=tried.none_of_ours)
+    return {**asdict(match.check_clue(tried.clue)), "warning": warning}
 
 
 def try_clue(table: Table, tried: Clue) -> dict[str, Any]:
     game, clue = _at_seat(table, "clue").game, tried.clue.strip()
-    verdict = check(table, clue)
+    verdict = check(table, tried)
     if not verdict["legal"]:
         raise InputError(f"Not allowed: {verdict['reason']}")
     if tried.number > (most := len(game.clue_view().cards("own"))):

@@ -113,5 +113,4 @@ class Progress:
 
 def _told(fault: Fault) -> str:
     """The cause, and what to do."""
-    advice = fault.advice.partition("The server said")[0].strip()
-    return f"{own_words(str(fault))}. {advice or _NEXT_STEP}"
+    return f"{own_words(str(fault))}. {fault.advice or _NEXT_STEP}"

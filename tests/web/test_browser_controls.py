@@ -176,7 +176,7 @@ def test_the_start_screen_shows_what_it_will_deal_with_deal_in_sight(page, site)
 
 def test_zero_is_a_clue_of_its_own(page, site):
     game = show(page, site, site.deal(seat="codemaster", table="solo"))
-    page.get_by_label("Your clue").fill(site.good_clue(game))
+    page.get_by_label("Your clue").fill("zoology")
     page.get_by_label("Number").select_option(label="0")
     expect(page.locator(".legality")).to_contain_text("none of ours")
     button(page, "Give clue").click()

@@ -48,6 +48,16 @@ def test_a_rejected_clue_is_not_quoted_to_a_guesser(keyed_site, model):
     assert "jeopardy" not in json.dumps(scene).lower()
 
 
+@pytest.mark.parametrize(
+    ("seed", "name"), [("s79", "VERMEER"), ("s40", "ZIDANE"), ("s1", "ERDOGAN")]
+)
+def test_a_name_may_be_given_after_a_warning_that_the_partner_could_only_guess(site, seed, name):
+    game = site.deal(seed=seed)
+    check = site.http.post(f"/api/games/{game['id']}/check", json={"clue": name}).json()
+    assert check["legal"] and name in check["warning"]
+    assert site.move(game, "clue", clue=name)["turns"]
+
+
 def test_an_illegal_move_changes_nothing(site):
     game = site.deal(seat="codemaster", table="solo")
     answer = site.send(game, "clue", clue=game["words"][0], number=1)

@@ -75,7 +75,7 @@ def game_routes(library: Library, provider: Provider) -> APIRouter:
     @routes.post("/{game_id}/check")
     def check(game_id: str, tried: advice.Clue) -> Response:
         provider.refuse_key(tried.clue, "The clue")
-        return answer(**advice.check(library.get(game_id), tried.clue))
+        return answer(**advice.check(library.get(game_id), tried))
 
     @routes.post("/{game_id}/test")
     def test(game_id: str, tried: advice.Clue) -> Response:

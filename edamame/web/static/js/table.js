@@ -118,8 +118,9 @@ export const kindOf = (scene, side, word) => scene.keys[side]?.[scene.words.inde
 
 /** A server's own words may quote a request, so they are hidden along with the key. */
 export function faultLines({ faults = [], server_said: said = [], words_withheld: withheld }, secrets) {
-  if (withheld) return [...faults, "The server's own words could give the key away. They are in the log once the game is over."];
-  return [...faults, ...(secrets ? said.map((words) => `The server said: ${words}.`) : [])];
+  const quoted = secrets && said.length > 0 && `The server said: ${said.join(". ")}.`;
+  const more = withheld ? "The server's own words could give the key away, so the log has them once the game is over." : quoted;
+  return faults.map((fault, index) => (more && index === faults.length - 1 ? `${fault} ${more}` : fault));
 }
 
 /** The clues that still bear on the move at hand, latest first. On a phone the log is out of sight. */
