@@ -13,6 +13,7 @@ from fallback.legality.last_resort import last_resort_clue
 
 from .agents import CodemasterAgent, GuesserAgent
 from .agents.base import describe_error
+from .agents.codemaster import after_own_move
 from .agents.custom import usable
 from .agents.policies import KEYLESS
 from .deadline import Deadline
@@ -96,7 +97,7 @@ class Codemaster(_Seat[CodemasterAgent]):
             view = framework.clue_view(
                 self.team, self._words, self._key, self.move_history, settings.track
             )
-            trace = self._agent.give_clue(view, deadline)
+            trace = self._agent.give_clue(after_own_move(view, self.last_trace), deadline)
         except Exception as error:
             clue = last_resort_clue((), self._visible())
             trace = _last_resort("codemaster", error, clue=clue, number=1)

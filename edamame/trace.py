@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Optional
 
 Verdict = Literal["accept", "shorten", "reject"]
 Source = Literal[
@@ -48,6 +48,17 @@ class Ranking:
 
     listener: str  # "literal", "broad" or "lexicon"
     words: tuple[str, ...]
+    linked: Optional[tuple[str, ...]] = None  # the cards with a real link, if the listener said
+
+    @classmethod
+    def by_lexicon(cls, order: Sequence[str]) -> Ranking:
+        return cls("lexicon", tuple(order[:6]))
+
+
+def orders_of(rankings: Iterable[Ranking]) -> list[tuple[str, ...]]:
+    """One for each model listener, as a gate takes them. One that failed has an empty order."""
+    heard = {ranking.listener: ranking.words for ranking in rankings}
+    return [heard.get(reading, ()) for reading in READINGS]
 
 
 @dataclass(frozen=True)
@@ -136,6 +147,21 @@ class Trace:
     def guesses(self) -> tuple[str, ...]:
         return tuple(pick.word for pick in self.picks[: self.take])
 
+    @property
+    def rulings(self) -> tuple[tuple[str, str], ...]:
+        """The models' clues that were lowered or refused, each with why.
+
+        The backup's count only if it was played, since it may or may not finish a race it loses.
+        """
+        return tuple(
+            (f"{one.proposal.clue} {one.proposal.number}", f"{told}. {one.decision.reason}")
+            for one in self.attempts
+            if one.source in {"primary", self.source} & {"primary", "backup"}
+            if one.proposal and one.decision and one.decision.verdict != "accept"
+            if not one.decision.runner_up
+            for told in [f"Lowered to {one.decision.number}" if one.decision.number else "Refused"]
+        )
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self, dict_factory=stored_fields)
 
@@ -150,4 +176,5 @@ def stored_fields(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
         "estimated_prompt_tokens",
         "estimated_completion_tokens",
     )
-    return {name: value for name, value in fields if value or name not in rare}
+    kept = ((name, value) for name, value in fields if (name, value) != ("linked", None))
+    return {name: value for name, value in kept if value or name not in rare}

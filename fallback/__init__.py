@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .lexicon.listener import listen
     from .search.advisor import suggest
     from .search.classic import ClassicScorer
-    from .search.clues import Suggestion
+    from .search.position import Suggestion
 
 __all__ = [
     "ClassicScorer",
@@ -35,7 +35,7 @@ __all__ = [
 # These need numpy, so each is imported when it is first used.
 _MODULES = {
     "ClassicScorer": ".search.classic",
-    "Suggestion": ".search.clues",
+    "Suggestion": ".search.position",
     "barely_known": ".lexicon",
     "familiarity": ".lexicon",
     "listen": ".lexicon.listener",

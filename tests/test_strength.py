@@ -11,8 +11,8 @@ from edamame.game.pool import default_pool
 from edamame.game.views import CardGroup, GuessView
 from edamame.settings import Settings
 from edamame.strategy.lexical import LexicalPlayer
+from edamame.tuning import TUNED
 from fallback import load_lexicon
-from fallback.tuning import TUNED
 from tests.fitting.objectives import solo_score, team
 
 EVERYDAY = """

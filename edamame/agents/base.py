@@ -28,7 +28,7 @@ _Answer = TypeVar("_Answer")
 _View = TypeVar("_View", ClueView, GuessView)
 
 # Kept back from the models, for the fallback and for returning the move.
-_LAST_MOMENT = 0.15
+LAST_MOMENT = 0.15
 _ENTRANTS_SHARE = 0.1
 
 
@@ -62,13 +62,14 @@ class Agent:
     open_session: OpenSession | None = None
 
     def __post_init__(self) -> None:
-        settings = self.settings
+        self._both_seats = (self.settings, self.settings.for_guesser())
+        settings = self.settings = self._both_seats[self.seat == "guesser"]
         self._instructions = STOCK
-        self._lexical = self._load_lexical()
         self._last_word = LastWord(settings, self.warn, self.seat)
         self.no_model = (
             "" if settings.has_model or self.connect else "no API key or base URL is set"
         )
+        self._lexical = self._load_lexical()
         if wants_models(settings) and not self.no_model:
             self._load_models()
             try:
@@ -80,11 +81,15 @@ class Agent:
         try:
             from ..strategy.lexical import LexicalPlayer
 
-            return LexicalPlayer(self.settings, self.lexicon or lexicon_of(self.settings))
+            lexicon = self.lexicon or lexicon_of(self.settings)
+            return LexicalPlayer(self.settings, lexicon, keyless_pair=self._is_keyless_pair())
         except Exception as error:
             cause = describe_error(error)
             self.warn(f"the lexicon is unavailable, so the last resort replaces it: {cause}")
             return None
+
+    def _is_keyless_pair(self) -> bool:
+        return bool(self.no_model) or not any(map(wants_models, self._both_seats))
 
     def _load_models(self) -> None:
         """The slow imports, done now so that they are off the move clock."""
@@ -103,12 +108,12 @@ class Agent:
     def _deadline(self, deadline: Deadline | None) -> Deadline:
         return deadline or Deadline.after(self.settings.wall)
 
-    def _for_models(self, deadline: Deadline) -> Deadline:
+    def _for_models(self, deadline: Deadline, *, entrant: bool) -> Deadline:
         """Keep a share of the wall for the entrant's function, if there is one."""
-        return deadline.sparing(_ENTRANTS_SHARE * self.settings.wall * self._last_word.is_set)
+        return deadline.sparing(_ENTRANTS_SHARE * self.settings.wall * entrant)
 
     def _with_teammate(self, view: _View) -> _View:
-        chances = self.from_lexicon(lambda lexical: lexical.teammate(view))
+        chances = self.from_lexicon(lambda lexical: lexical.teammate(view).by_kind())
         return replace(view, teammate=chances) if chances else view
 
     def consult(self, deadline: Deadline, work: Callable[[Session], Awaitable[None]]) -> Round:
@@ -119,7 +124,7 @@ class Agent:
         from ..llm.session import Notes, Session
 
         notes, failure = Notes(), ""
-        deadline = deadline.sparing(_LAST_MOMENT)
+        deadline = deadline.sparing(LAST_MOMENT)
 
         async def with_model(model: Model) -> None:
             session = (self.open_session or Session)(model, self.settings, deadline, notes)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -17,13 +18,15 @@ from ..game.views import ClueView
 from ..gates.legal import ClueLimits
 from ..llm.model import Fault
 from ..settings import SettingsError
-from ..trace import Attempt, Candidate, Decision, Proposal, Ranking, Trace
-from .base import Agent, Round
+from ..trace import Attempt, Candidate, Decision, Proposal, Ranking, Trace, orders_of
+from .base import LAST_MOMENT, Agent, Round
 from .custom import FunctionFailure, OwnGate, own_gate
 from .policies import KEYLESS, WITHOUT_LEXICON, Policy, policy_for, policy_named, wants_models
 
 if TYPE_CHECKING:
     from ..llm.session import Session
+    from ..strategy.cluing import Cluing
+    from ..strategy.shortlist import Shortlist
     from .asking.move import ClueMove
 
 _OFFERED = 8  # of the lexicon's clues, to `choose_clue`
@@ -43,7 +46,8 @@ class CodemasterAgent(Agent):
         policy = policy_for(self.settings, duet=view.mode == "duet")
         asked, unaided = None, ""
         if policy.uses_models:
-            asked, unaided = self._ask(policy, view, self._for_models(deadline))
+            for_models = self._for_models(deadline, entrant=self._last_word.is_set)
+            asked, unaided = self._ask(policy, self._with_teammate(view), for_models)
         passed = _passed(asked.attempts) if asked else []
         if passed:
             trace = replace(_played(passed[0], view, policy), fallback=unaided)
@@ -64,9 +68,10 @@ class CodemasterAgent(Agent):
         more = self.from_lexicon(
             lambda lexical: lexical.attempts(view, _OFFERED, limits.max_number)
         )
+        cluing = self.from_lexicon(lambda lexical: lexical.cluing(view))
         candidates: dict[str, Candidate] = {}
         for attempt in (*_passed(attempts), *(more or ())):
-            candidate = self._candidate(attempt, view, limits)
+            candidate = _candidate(attempt, view, cluing)
             candidates.setdefault(fold(candidate.proposal.clue), candidate)
         return self._with_teammate(view), list(candidates.values()), limits
 
@@ -105,15 +110,6 @@ class CodemasterAgent(Agent):
         trace = _played(heard, view, policy_named(stock.policy))
         return replace(trace, attempts=(*stock.attempts, attempt))
 
-    def _candidate(self, attempt: Attempt, view: ClueView, limits: ClueLimits) -> Candidate:
-        assert attempt.proposal is not None and attempt.decision is not None
-        number = min(attempt.decision.number or attempt.proposal.number, limits.max_number or 9)
-        proposal = replace(attempt.proposal, number=number, targets=_targets(attempt, view, number))
-        odds = self.from_lexicon(lambda lexical: lexical.appraise(view, proposal, attempt.rankings))
-        orders = tuple(ranking.words for ranking in attempt.rankings)
-        figures = (odds.expected_hits, odds.assassin_chance) if odds else ()
-        return Candidate(proposal, attempt.source, orders, *figures)
-
     def _ask(self, policy: Policy, view: ClueView, deadline: Deadline) -> tuple[Round, str]:
         """The judged proposals; and why no model had a part in the one that passed, if none had."""
         if self.no_model:
@@ -128,17 +124,19 @@ class CodemasterAgent(Agent):
         return self.consult(deadline, lambda s: ask(move(s), policy.task, policy.propose)), ""
 
     def _hold_panel(self, policy: Policy, view: ClueView, deadline: Deadline) -> tuple[Round, str]:
-        if self._lexical is None:
-            return self._ask(WITHOUT_LEXICON, view, deadline)
-        from ..strategy.shortlist import Shortlist
-
         limits = self.limits(policy, view)
-        shortlist = self.from_lexicon(lambda lexical: Shortlist(lexical, view, limits))
+        shortlist = self.from_lexicon(lambda lexical: lexical.shortlist(view, limits))
         if shortlist is None:
             return self._ask(WITHOUT_LEXICON, view, deadline)
-        move = partial(self._move, policy, view)
-        asked = self.consult(deadline, lambda session: policy.deliberate(move(session), shortlist))
-        verdicts = self.from_lexicon(lambda _: shortlist.verdicts()) or ()
+        gate, move = self.own_gate(policy, view), partial(self._move, policy, view)
+        asked = self.consult(
+            self._for_models(deadline, entrant=gate is not None),
+            lambda session: policy.deliberate(move(session), shortlist),
+        )
+        decide = (
+            partial(self._decide, gate, deadline=deadline.sparing(LAST_MOMENT)) if gate else None
+        )
+        verdicts = self.from_lexicon(lambda _: _through_gate(shortlist, view, limits, decide)) or ()
         helped = any(
             attempt.source != "lexicon" or len(attempt.rankings) > 1
             for attempt in verdicts
@@ -160,7 +158,7 @@ class CodemasterAgent(Agent):
         self, gate: OwnGate, proposal: Proposal, view: ClueView, *evidence: Any, **keywords: Any
     ) -> Decision:
         try:
-            decision = gate.decide(proposal, self._with_teammate(view), *evidence, **keywords)
+            decision = gate.decide(proposal, view, *evidence, **keywords)
         except FunctionFailure as failure:
             self.warn(f"{self.settings.redact(str(failure))}, so that clue is not played")
             # Its own words may name the assassin, and a fault is shown to a guesser.
@@ -210,6 +208,31 @@ class CodemasterAgent(Agent):
         )
 
 
+def after_own_move(view: ClueView, last: Trace | None) -> ClueView:
+    """The view with what this seat saw of its last clue, if `last` is the trace of that clue."""
+    given = view.given_clues[-1:]
+    if last is None or not given or fold(given[0]) != fold(last.clue or ""):
+        return view
+    return replace(view, rulings=last.rulings)
+
+
+def _through_gate(
+    shortlist: Shortlist, view: ClueView, limits: ClueLimits, gate: Callable[..., Decision] | None
+) -> list[Attempt]:
+    """A panel's verdicts, after an entrant's gate has rejected or lowered any of them."""
+    verdicts = shortlist.verdicts()
+    with suppress(Fault):  # it has been reported, and the panel's own verdicts stand
+        for place, one in enumerate(verdicts):
+            if gate and one.proposal and one.decision and (number := one.decision.number):
+                proposal = replace(one.proposal, number=number, targets=_targets(one, view, number))
+                ruling = gate(proposal, view, limits, orders_of(one.rankings), pace=view.pace)
+                if ruling.verdict == "reject":
+                    verdicts[place] = replace(one, decision=ruling)
+                elif ruling.number < number:
+                    verdicts[place] = shortlist.lowered(one, ruling.number, ruling.reason)
+    return shortlist.with_one_winner(verdicts)
+
+
 def _passed(attempts: Iterable[Attempt]) -> list[Attempt]:
     """Best first: the primary's before the backup's, whichever came first, then the runners-up."""
     ruled = [(attempt, attempt.decision) for attempt in attempts if attempt.decision]
@@ -217,6 +240,15 @@ def _passed(attempts: Iterable[Attempt]) -> list[Attempt]:
     passed = [attempt for attempt in passed if attempt.source != "entrant"]
     passed.sort(key=lambda attempt: attempt.source != "primary")
     return [*passed, *(attempt for attempt, decision in ruled if decision.runner_up)]
+
+
+def _candidate(attempt: Attempt, view: ClueView, cluing: Cluing | None) -> Candidate:
+    assert attempt.proposal is not None and attempt.decision is not None
+    number = attempt.decision.number or attempt.proposal.number  # a runner-up's is its proposal's
+    proposal = replace(attempt.proposal, number=number, targets=_targets(attempt, view, number))
+    orders = tuple(ranking.words for ranking in attempt.rankings)
+    figures = cluing.expect(proposal, attempt.rankings) if cluing else ()
+    return Candidate(proposal, attempt.source, orders, *figures)
 
 
 def _targets(attempt: Attempt, view: ClueView, number: int) -> tuple[str, ...]:

@@ -21,17 +21,14 @@ class GuesserAgent(Agent):
 
     seat = "guesser"
 
-    def __post_init__(self) -> None:
-        self.settings = self.settings.for_guesser()
-        super().__post_init__()
-
     def plan(self, view: GuessView, deadline: Deadline | None = None) -> Trace:
         """Play `guesses` in order for as long as they hit, then stop."""
         deadline = self._deadline(deadline)
         policy = policy_for(self.settings, duet=view.mode == "duet")
         asked, answer = None, None
         if policy.uses_models:
-            asked, answer = self._ask(view, self._for_models(deadline))
+            for_models = self._for_models(deadline, entrant=self._last_word.is_set)
+            asked, answer = self._ask(self._with_teammate(view), for_models)
         stated = answer.picks if answer else ()
 
         order = [pick.word for pick in stated]

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 
 from fallback.errors import InputError
 from fallback.lexicon import Lexicon
-from fallback.tuning import CONSTANTS, Tuning
 
 from ..agents.custom import lexicon_of, require_usable, without_customs
 from ..agents.policies import POLICIES, policy_for
@@ -31,6 +30,7 @@ from ..settings import (
     variable_for,
 )
 from ..settings.loading import find_file
+from ..tuning import CONSTANTS, RETIRED, Tuning
 from .code_digest import Files, agent_files
 from .erratic import Habits
 from .identity import contents_of, details_of, partner_details
@@ -180,7 +180,7 @@ class PlayerParser:
         file = entry
         if named := options.pop("settings", None):
             file = Path(named, FILE_NAME) if Path(named).is_dir() else Path(named)
-        constants = {name: options.pop(name) for name in CONSTANTS if name in options}
+        constants = {name: options.pop(name) for name in (*CONSTANTS, *RETIRED) if name in options}
         keys = {key: _from_environment(options.pop(f"{key}_env", None)) for key in KEY_SETTINGS}
         arguments = {"rules": self.rules, **options, **keys}
         if kind in POLICIES:

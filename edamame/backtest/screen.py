@@ -13,8 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fallback.lexicon import Lexicon
-from fallback.lexicon.listener import readings
-from fallback.search.odds import appraise
+from fallback.search.odds import appraise, as_strangers_read
 from fallback.search.stakes import solo_stakes
 
 from ..stats import Interval
@@ -57,9 +56,9 @@ def screen(turn: RecordedTurn, lexicon: Lexicon) -> Screened | None:
     board = turn.board
     if board is None or not board.assassin or turn.number is None or not turn.guesses:
         return None
-    mixture = readings(turn.clue, turn.words, lexicon=lexicon)
+    read = as_strangers_read(turn.clue, board, lexicon)
     stakes = solo_stakes(len(board.own), len(board.opponent))
-    chance = appraise(mixture, board, stakes, turn.number or None)[-1].assassin_chance
+    chance = appraise(*read, stakes, turn.number or None)[-1].assassin_chance
     hit = not set(turn.guesses).isdisjoint(board.assassin)
     return Screened(turn.game, chance, hit, turn.worked and not hit)
 

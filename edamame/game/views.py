@@ -61,7 +61,9 @@ class ClueView:
     also_visible: tuple[str, ...] = ()  # cannot be guessed, but a clue must still avoid them
     timer: Timer | None = None
     track_unknown: bool = False  # `mode` is a guess: Red's first turn looks the same in both tracks
-    # The chance of each kind in TEAMMATES. The agent fills it in for an entrant's functions.
+    # The clues that this seat proposed last turn and that were lowered or refused, each with why.
+    rulings: tuple[tuple[str, str], ...] = ()
+    # The chance of each kind in TEAMMATES. The agent fills it in, from the history.
     teammate: Mapping[str, float] = field(default_factory=_a_careful_teammate, compare=False)
 
     @classmethod

@@ -44,7 +44,7 @@ class Conversation(Generic[AnyShape]):
             if self._tries:
                 if self._deadline.left < pause + _SHORTEST_TRY:
                     break
-                await self._session.pause(self._speaker, pause)
+                await anyio.sleep(pause)
             self._tries += 1
             try:
                 return await self._session.ask(self._speaker, self._question, self._deadline)

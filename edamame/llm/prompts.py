@@ -13,7 +13,6 @@ from typing import Any, Generic
 
 from ..game.views import ROLES, ClueView, GuessView, Mode, PastTurn, Role, Timer, open_clues
 from ..gates import ClueLimits
-from ..trace import READINGS as READINGS
 from .replies import (
     AnyShape,
     ClueReply,
@@ -33,6 +32,15 @@ _OUTCOMES: dict[Role, str] = {
 _NONE_OF_OURS = {
     "meaning": "A warning: no card that this clue points at is the clue giver's. Avoid those"
     " cards. Guess the cards that earlier clues still owe, or else the safest card."
+}
+_TEAMMATES = {
+    "own": "Your own team's other seat, which knows what you know. Its guesser takes the whole"
+    " number, and its clues are tested before they are given. So loose links work if they are real"
+    " and lead the wrong cards. The best pairs finish in three clues, with numbers of 3 and 4.",
+    "careful": "A stranger, who seems to read clues as a careful person does.",
+    "vectors": "A stranger, who seems to go by plain similarity of meaning, and to miss phrases,"
+    " second senses and culture.",
+    "erratic": "A stranger, whose moves have been erratic.",
 }
 _DUET_KINDS: dict[Role, str] = {"own": "agent", "neutral": "bystander", "assassin": "assassin"}
 
@@ -73,6 +81,7 @@ def guess_question(view: GuessView) -> Question[GuessReply]:
         "clue": view.clue,
         "number": view.number,
         **(_NONE_OF_OURS if view.none_of_ours else {}),
+        "teammate": _teammate(view.teammate),
         "cards": _shuffled(view.words, view.clue),
         "score": _score(view.timer, view.left("own"), view.left("opponent")),
         "history": _history(view.history, view.mode, "partner", "your"),
@@ -97,15 +106,25 @@ def _clue_facts(view: ClueView, limits: ClueLimits) -> dict[str, Any]:
     facts: dict[str, Any] = {
         **{f"{'your' if role == 'own' else role}_cards": list(view.cards(role)) for role in ROLES},
         "other_visible_cards": list(view.also_visible),
+        "teammate": _teammate(view.teammate),
         "max_number": min(limits.max_number or own, own),
         "do_not_repeat": [*limits.failed, *limits.banned],
         "score": _score(view.timer, own, len(view.cards("opponent"))),
         "history": _history(view.history, view.mode, "your", "partner"),
     }
+    if view.rulings:
+        facts["last_rulings"] = [{"clue": clue, "ruling": why} for clue, why in view.rulings]
     if view.timer:
         facts["min_number"] = limits.least_number
         facts["score"]["your_clues_left"] = view.timer.clues_left
     return facts
+
+
+def _teammate(chances: Mapping[str, float]) -> str:
+    """The likeliest kind; or both, where it is an open question whether this is our own seat."""
+    if 1 / 3 < chances["own"] < 2 / 3:
+        return f"Either of these. 1: {_TEAMMATES['own']} 2: {_TEAMMATES['careful']}"
+    return _TEAMMATES[max(chances, key=chances.__getitem__)]
 
 
 def _open_clues(view: GuessView) -> list[dict[str, Any]]:

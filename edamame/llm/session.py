@@ -139,10 +139,6 @@ class Session:
         )
         return await self.ask(relief, question)
 
-    async def pause(self, speaker: Speaker, seconds: float) -> None:
-        """Between two tries."""
-        await anyio.sleep(seconds)
-
     def record(self, attempt: Attempt) -> None:
         self.notes.attempts.append(replace(attempt, seconds=round(self.deadline.elapsed, 4)))
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from fallback.errors import InputError
-from fallback.tuning import TUNED, Tuning
 
+from ..tuning import TUNED, Tuning
 from . import keys, values
 
 OPENAI_URL = "https://api.openai.com/v1"

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from fallback.tuning import Tuning
+from ..tuning import Tuning
 
 _LONGEST_WAIT = 86_400
 _SECRET_PARAMETER = re.compile(r"key|token|secret|password|auth|^(sig|code)$", re.IGNORECASE)

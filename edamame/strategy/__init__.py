@@ -1,1 +1,1 @@
-"""Beliefs, what a turn is worth, and when to stop."""
+"""The teammate, the race, beliefs about the cards, and the expected value that chooses a move."""

@@ -12,19 +12,19 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fallback.tuning import CODEMASTERS, TUNED, Tuning
+from fallback.lexicon.listener import CAREFUL, OWN
+from fallback.search.odds import Reals
 
 from ..game.views import ROLES, CardGroup, Role
 from .hints import Hint
-
-_Reals = NDArray[np.float64]
+from .teammate import Teammate
 
 _ROUNDS = 3
 _SCALINGS = 8
 _STRONGEST_LINK = 15.0
 _TINY = 1e-280
+_UNMEANT = 1e-5  # the pull of a card that an exact codemaster would not have counted
 
 
 class Beliefs:
@@ -33,7 +33,7 @@ class Beliefs:
         groups: Sequence[CardGroup],
         hints: Sequence[Hint],
         known: Mapping[str, Role],
-        tuning: Tuning = TUNED,
+        teammate: Teammate,
     ) -> None:
         """`known` holds the cards whose roles are revealed, `groups` all the others."""
         groups = [group for group in groups if group.words]
@@ -41,8 +41,11 @@ class Beliefs:
         unknown = [word for group in groups for word in sorted(group.words)]
         words = [*unknown, *sorted(set(known) - set(unknown))]
         self._row = {word: row for row, word in enumerate(words)}
-        self._tuning = tuning
-        self._clues = [_Clue(hint, words, tuning) for hint in hints if hint.number > 0]
+        self._teammate, tuning = teammate, teammate.listeners.tuning
+        # The opponent's codemaster is a stranger, whoever ours is.
+        self._priors = np.tile(Teammate.expected(teammate.listeners).chances, (len(ROLES), 1))
+        self._priors[ROLES.index("own")] = teammate.chances
+        self._clues = [_Clue(hint, words, teammate) for hint in hints if hint.number > 0]
 
         ends = np.cumsum([len(group.words) for group in groups])
         self._groups = [
@@ -51,7 +54,7 @@ class Beliefs:
         self._possible = np.ones((len(words), len(ROLES)))
         for hint in hints:
             if hint.number == 0:
-                links = np.array([hint.links.get(word, -np.inf) for word in words])
+                links = _by_word(hint, words, -np.inf)[CAREFUL]
                 excess = tuning.warning_sharpness * (links.clip(max=_STRONGEST_LINK) - 1)
                 self._possible[:, ROLES.index(hint.role)] /= 1 + np.exp(excess)
         for word in words[len(unknown) :]:
@@ -60,10 +63,10 @@ class Beliefs:
     def assume(self, word: str, role: Role) -> None:
         self._possible[self._row[word]] = [role == other for other in ROLES]
 
-    def codemaster(self) -> dict[str, float]:
-        """The chance that our codemaster is of each kind."""
+    def teammate(self) -> Teammate:
+        """Who our codemaster is, by how its clues have been borne out."""
         kinds = self._explain(self._counted(self._possible))[0]
-        return dict(zip(CODEMASTERS, kinds[ROLES.index("own")].tolist()))
+        return self._teammate.with_chances(kinds[ROLES.index("own")])
 
     def odds(self) -> dict[str, dict[Role, float]]:
         roles = self._counted(self._possible)
@@ -79,19 +82,15 @@ class Beliefs:
             roles = self._counted(self._possible * messages.prod(axis=0))
         return {word: dict(zip(ROLES, roles[row].tolist())) for word, row in self._row.items()}
 
-    def _explain(self, roles: _Reals) -> tuple[_Reals, list[_Reals]]:
+    def _explain(self, roles: Reals) -> tuple[Reals, list[Reals]]:
         """The chance of each kind of codemaster, by team; and of each story behind each clue.
 
         A story is a kind of codemaster, and how many of the clue's cards it really points at.
         """
         fits = [clue.fit(roles[:, clue.role]) for clue in self._clues]
-        kinds = np.tile(self._tuning.codemaster_shares, (len(ROLES), 1)) + _TINY
+        kinds = self._priors + _TINY
         for clue, fit in zip(self._clues, fits):
-            kinds[clue.role] *= fit.sum(axis=1) / fit.sum()
-            ambition = max(clue.hint.number - 2, 0)
-            kinds[clue.role, CODEMASTERS.index("careful")] *= self._tuning.big_number_odds**ambition
-            if clue.hint.odd:
-                kinds[clue.role, CODEMASTERS.index("erratic")] *= self._tuning.odd_habit_odds
+            kinds[clue.role] *= clue.habit * fit.sum(axis=1) / fit.sum()
             kinds[clue.role] /= kinds[clue.role].sum()
         kinds /= kinds.sum(axis=1, keepdims=True)
         return kinds, [
@@ -99,7 +98,7 @@ class Beliefs:
             for clue, fit in zip(self._clues, fits)
         ]
 
-    def _counted(self, weights: _Reals) -> _Reals:
+    def _counted(self, weights: Reals) -> Reals:
         """Scale until each card has one role, and each group has its count of each role."""
         roles = weights / weights.sum(axis=1, keepdims=True)
         settled = self._possible.sum(axis=1) == 1
@@ -115,30 +114,50 @@ class Beliefs:
 
 
 class _Clue:
-    """A hint's arithmetic. Arrays are indexed first by the kind of codemaster."""
+    """A hint's arithmetic. Arrays are indexed first by the teammate's readers."""
 
-    def __init__(self, hint: Hint, words: Sequence[str], tuning: Tuning) -> None:
+    def __init__(self, hint: Hint, words: Sequence[str], teammate: Teammate) -> None:
         self.hint = hint
         self.role = ROLES.index(hint.role)
-        self._visible = np.array([word in hint.links for word in words])
-        self._pulls = pulls(
-            np.array([hint.links.get(word, 0.0) for word in words]),
-            np.array([hint.card_knowledge.get(word, 1.0) for word in words]),
-            tuning,
+        tuning, links = teammate.listeners.tuning, _by_word(hint, words, -np.inf)
+        self._visible = np.isfinite(links[CAREFUL])
+        known = np.array([hint.card_knowledge.get(word, 1.0) for word in words])
+        pulls = np.exp(known * links.clip(-_STRONGEST_LINK, _STRONGEST_LINK))
+        pulls += tuning.unseen_link + (1 - known) * math.exp(tuning.unknown_link)
+        pulls *= self._visible / pulls.max(axis=1, keepdims=True)
+        # How readily each reader would count each card, the first at 1.
+        self._pulls = pulls ** teammate.each(tuning.kind_sharpness)[:, None] * self._visible
+        real = teammate.each(tuning.kind_reliability)
+        real *= 1 - tuning.unknown_clue_loss * (1 - hint.knowledge)
+        # How much likelier each reader is to give such a clue, whatever it points at.
+        big, odd = (
+            tuning.big_number_odds ** max(hint.number - 2, 0),
+            tuning.odd_habit_odds**hint.odd,
         )
-        self._pulls *= self._visible
+        self.habit = teammate.each((1.0, big, 1.0, odd))
+        # A codemaster chooses a clue that is strong by its own listener, so the clue tells of it.
+        strength = np.sort(hint.heard.links)[:, -hint.number :].mean(axis=1)
+        lead = (strength - strength[CAREFUL] + tuning.vectors_handicap).clip(-2, 2) * hint.knowledge
+        self.habit *= np.exp(teammate.each((0, 0, tuning.vectors_evidence, 0)) * lead)
+        if teammate.own_is_exact:
+            self._pulls[OWN] = _UNMEANT * self._visible
+            self._pulls[OWN, np.argsort(-links[OWN], kind="stable")[: hint.number]] = 1
+            self._pulls[OWN] *= self._visible
+            weakest = np.sort(hint.heard.logits[OWN])[-hint.number :][0]
+            if hint.odd or (hint.number > 1 and weakest < tuning.least_link - 1e-3):
+                self.habit[OWN] = tuning.kind_lapse[OWN]  # our codemaster counts no such card
         self._others = 1 - np.eye(len(words))  # row c: every card but c
-        self._counts = real_counts(hint.number, hint.knowledge, tuning)
+        self._counts = _real_counts(hint.number, real[:, None])
         self._all_sets = np.maximum(set_sums(self._pulls, hint.number), _TINY)
 
-    def fit(self, chance: _Reals) -> _Reals:
+    def fit(self, chance: Reals) -> Reals:
         """How well each story explains the clue, given each card's chance to have the role."""
         share = max(chance[self._visible].sum() / max(self._visible.sum(), 1), 1e-3)
         by_luck = self._all_sets * share ** np.arange(self.hint.number + 1)
         sets = set_sums(self._pulls * chance, self.hint.number)
         return np.asarray(self._counts * sets / by_luck + 1e-100)
 
-    def support(self, chance: _Reals, story: _Reals) -> _Reals:
+    def support(self, chance: Reals, story: Reals) -> Reals:
         """For each card, how much likelier the clue is if the card has the role than if not."""
         without = set_sums((self._pulls * chance)[:, None] * self._others, self.hint.number)
         holding = np.zeros_like(without)
@@ -148,25 +167,21 @@ class _Clue:
         return np.asarray(1 + gain / np.maximum(rest, np.maximum(gain * 1e-6, _TINY)))
 
 
-def pulls(links: _Reals, knowledge: _Reals, tuning: Tuning) -> _Reals:
-    """How readily each kind of codemaster would count each card for a clue, the first at 1."""
-    seen = np.exp(knowledge * links.clip(-_STRONGEST_LINK, _STRONGEST_LINK))
-    unseen = tuning.unseen_link + (1 - knowledge) * math.exp(tuning.unknown_link)
-    pull = seen + unseen
-    pull /= pull.max(axis=-1, keepdims=True)
-    return np.stack([pull**sharpness for sharpness in tuning.codemaster_sharpness])
+def _by_word(hint: Hint, words: Sequence[str], absent: float) -> Reals:
+    """The hint's links, by reader and word."""
+    places = {card: place for place, card in enumerate(hint.heard.cards)}
+    links = np.pad(hint.heard.links, ((0, 0), (0, 1)), constant_values=absent)
+    return np.asarray(links[:, [places.get(word, -1) for word in words]])
 
 
-def real_counts(number: int, knowledge: float, tuning: Tuning) -> _Reals:
-    """For each kind of codemaster, the chance that a clue really points at 0, 1, ... its cards."""
-    read = 1 - tuning.unknown_clue_loss * (1 - knowledge)
-    real = read * np.array(tuning.codemaster_reliability)[:, None]
+def _real_counts(number: int, real: Reals) -> Reals:
+    """The chance that a clue points at 0, 1, ... of its cards, if each has the chance `real`."""
     counts = np.arange(number + 1)
     ways = [math.comb(number, count) for count in counts]
     return np.asarray(ways * real**counts * (1 - real) ** (number - counts))
 
 
-def set_sums(values: _Reals, most: int) -> _Reals:
+def set_sums(values: Reals, most: int) -> Reals:
     """Along the last axis, the sum over every set of 0, 1, ... `most` values of their product."""
     sums = np.ones((*values.shape[:-1], most + 1))
     running = values.cumsum(axis=-1)
@@ -177,7 +192,7 @@ def set_sums(values: _Reals, most: int) -> _Reals:
     return sums
 
 
-def _counts(group: CardGroup) -> _Reals:
+def _counts(group: CardGroup) -> Reals:
     counts = np.array([group.counts.get(role, 0) for role in ROLES], dtype=float)
     # A test's board may be any size.
     return np.asarray(counts * len(group.words) / max(counts.sum(), 1))

@@ -1,14 +1,12 @@
-"""The guesser's gate: which cards to take, and when another guess is not worth its risk."""
+"""How many guesses the published rules of `forecast` and `simulate` take."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from fallback.search.stakes import Stakes
-from fallback.tuning import TUNED, Tuning
-
-from ..game.views import GuessView, Role, open_clues
+from ..game.views import GuessView, open_clues
 from ..trace import Pick
+from ..tuning import TUNED, Tuning
 
 
 def has_usable_number(view: GuessView) -> bool:
@@ -37,14 +35,3 @@ def plain_count(view: GuessView, picks: Sequence[Pick], tuning: Tuning = TUNED) 
     while count < limit and picks[count].confidence >= tuning.open_number_confidence:
         count += 1
     return min(count, len(picks))
-
-
-def gain_from_guess(odds: Mapping[Role, float], stakes: Stakes, found: int) -> float:
-    """How much more a guess with these odds is worth than stopping at `found` cards."""
-    return (
-        odds["own"] * stakes.stop[found + 1]
-        + odds["neutral"] * stakes.neutral[found]
-        + odds["opponent"] * stakes.opponent[found]
-        + odds["assassin"] * stakes.assassin[found]
-        - stakes.stop[found]
-    )

@@ -2,29 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from statistics import median_low
-from typing import Protocol
 
+from fallback.lexicon.listener import CAREFUL
 from fallback.text import fold
-from fallback.tuning import Tuning
 
 from ..game.views import GuessView, PastTurn, Role
+from .listening import Heard, Listeners
 
 _MOST_CARDS = 9
 _SWAPPED: dict[Role, Role] = {"own": "opponent", "opponent": "own"}
-
-
-class Ear(Protocol):
-    """What a guesser needs of the lexicon."""
-
-    tuning: Tuning
-
-    def listen(self, clue: str, words: Sequence[str]) -> Mapping[str, float]: ...
-
-    def knowledge(self, word: str) -> float: ...
 
 
 @dataclass(frozen=True)
@@ -33,8 +21,7 @@ class Hint:
 
     role: Role
     number: int
-    # For each card that was visible, how many logits above the middle card the listener puts it.
-    links: Mapping[str, float]
+    heard: Heard  # among the cards that were visible
     knowledge: float = 1.0  # of the clue, from 0 to 1
     card_knowledge: Mapping[str, float] = field(default_factory=dict)  # where it is under 1
     guesses: tuple[tuple[str, Role], ...] = ()
@@ -42,7 +29,7 @@ class Hint:
     replaced: bool = False  # it was given again, and is not to count twice
 
 
-def read_clues(view: GuessView, ear: Ear) -> tuple[list[Hint], dict[str, Role]]:
+def read_clues(view: GuessView, listeners: Listeners) -> tuple[list[Hint], dict[str, Role]]:
     """Every clue on this key, the latest first, and the roles that the key has revealed."""
     present = PastTurn(True, view.clue, view.number, none_of_ours=view.none_of_ours)
     turns = [*view.history, present]
@@ -59,34 +46,26 @@ def read_clues(view: GuessView, ear: Ear) -> tuple[list[Hint], dict[str, Role]]:
         covered = [word for word, role in turn.guesses if same_key or role == "own"]
         visible = list(dict.fromkeys([*visible, *covered]))
         if same_key and turn.clue and visible:
-            hint = _hint(turn, turn.clue, visible, ours if turn.ours else _MOST_CARDS, ear)
+            hint = _hint(turn, turn.clue, visible, ours if turn.ours else _MOST_CARDS, listeners)
             earlier, later = turns[:place], turns[place + 1 :]
             stale = _is_among(turn, earlier) or _names_a_covered_card(turn.clue, earlier)
             hints.append(replace(hint, odd=hint.odd or stale, replaced=_is_among(turn, later)))
     return hints, known
 
 
-def links_of(chances: Mapping[str, float]) -> dict[str, float]:
-    """Measured from the middle card, so that a strong first card does not hide the second."""
-    logits = {card: math.log(max(chance, 1e-300)) for card, chance in chances.items()}
-    middle = median_low(logits.values())
-    return {card: logit - middle for card, logit in logits.items()}
-
-
-def _hint(turn: PastTurn, clue: str, visible: Sequence[str], most: int, ear: Ear) -> Hint:
-    links = links_of(ear.listen(clue, visible))
-    number = turn.number
+def _hint(turn: PastTurn, clue: str, cards: Sequence[str], most: int, listeners: Listeners) -> Hint:
+    heard, number = listeners.hear(clue, cards), turn.number
     if turn.none_of_ours:
         number = 0
     elif not 1 <= number <= most:  # unlimited or impossible: as many as it clearly points at
-        clear = sum(link >= ear.tuning.clear_link for link in links.values())
+        clear = int((heard.links[CAREFUL] >= listeners.tuning.clear_link).sum())
         number = max(1, min(clear, most))
     return Hint(
         "own" if turn.ours else "opponent",
         number,
-        links,
-        ear.knowledge(clue),
-        {card: known for card in visible if (known := ear.knowledge(card)) < 1},
+        heard,
+        listeners.knowledge(clue),
+        {card: known for card in cards if (known := listeners.knowledge(card)) < 1},
         turn.guesses,
         odd=most < turn.number <= _MOST_CARDS,
     )

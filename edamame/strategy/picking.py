@@ -5,64 +5,63 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from fallback.lexicon.listener import CAREFUL
+from fallback.search.stakes import Stakes, solo_stakes
+
 from ..game.views import GuessView, Role
 from ..trace import NEAR_TIE, Pick
-from .advice import Advice
 from .beliefs import Beliefs
-from .guessing import gain_from_guess, guess_limit, has_usable_number
-from .hints import Ear, read_clues
-from .value import stakes_for
+from .guessing import has_usable_number
+from .hints import read_clues
+from .models import StatedOdds
+from .race import Race, duet_stakes, on_either_track
+from .teammate import Teammate
 
 _MOST_TIES = 4
-_ASSASSIN_TIE_BREAK = 0.3
 
 
 def plan_turn(
-    view: GuessView, ear: Ear, stated: Sequence[Pick] = ()
+    view: GuessView, teammate: Teammate, stated: Sequence[Pick] = ()
 ) -> tuple[tuple[Pick, ...], int]:
     """The cards, best first, and how many are worth guessing. `stated` are a model's picks.
 
     Each confidence assumes that the picks before it were hits.
     """
-    tuning = ear.tuning
-    hints, known = read_clues(view, ear)
-    beliefs = Beliefs(view.groups, hints, known, tuning)
+    hints, known = read_clues(view, teammate.listeners)
+    beliefs = Beliefs(view.groups, hints, known, teammate)
+    teammate = beliefs.teammate()
     if view.none_of_ours and view.clue:
         # A model that took the warning for a clue must not lead us to its card.
-        stated = [pick for pick in stated if hints[0].links[pick.word] < tuning.warned_link]
-    advice = None
-    if stated:
-        advice = Advice(view, stated, hints, 1 - beliefs.codemaster()["erratic"], tuning)
+        links = dict(zip(hints[0].heard.cards, hints[0].heard.links[CAREFUL]))
+        stated = [p for p in stated if links[p.word] < teammate.listeners.tuning.warned_link]
+    model = StatedOdds(view, stated, hints, teammate) if stated else None
 
     left = sorted(view.words)
     odds: Mapping[str, Mapping[Role, float]] = beliefs.odds()
+    # In Duet the count is an estimate, since a covered card may have been one of these agents.
     own = max(1, round(sum(odds[word]["own"] for word in left)))
     own = max(own, view.number) if has_usable_number(view) else own
-    limit = min(own, guess_limit(view))
-    # What a model is sure of needs no debt to explain it, only the rules' leave.
-    most = max(limit, min(view.number + 1, view.left("own"))) if advice else limit
-    own = max(own, most)
-    stopping = replace(tuning, clues_per_card=tuning.clues_per_card_left)
-    stakes = stakes_for(view.mode, own, view.left("opponent"), view.history, view.timer, stopping)
+    capped = view.number > 0 and (view.timer is None or view.timer.capped)
+    most = min(own, len(left), view.number + 1 if capped else own)
+    stakes = _stakes(view, own, teammate)
 
-    def merit(word: str) -> float:
+    def gain(word: str) -> float:
         if view.sudden_death:  # any miss loses, but the assassin is the worse way to
-            return odds[word]["own"] - _ASSASSIN_TIE_BREAK * odds[word]["assassin"]
-        return gain_from_guess(odds[word], stakes, len(picks))
+            return odds[word]["own"] + stakes.assassin[0] * odds[word]["assassin"]
+        return _gain_from_guess(odds[word], stakes, len(picks))
 
     picks: list[Pick] = []
     while True:
-        if advice:
-            odds = {word: advice.pooled(word, odds[word]) for word in left}
-        choices = advice.choices(left) if advice else left
-        sure = [word for word in choices if advice and advice.insists_on(word)]
-        if not choices or len(picks) >= (most if sure else limit):
+        if model:
+            extra = has_usable_number(view) and len(picks) >= view.number
+            odds = {word: model.beside(word, odds[word], extra=extra) for word in left}
+        if len(picks) == most:
             break
-        best = max(sure or choices, key=merit)
-        if picks and not sure and not view.sudden_death and merit(best) <= 0:
+        best = max(left, key=gain)
+        if picks and not view.sudden_death and gain(best) <= 0:
             break
         floor = (1 - NEAR_TIE) * odds[best]["own"]
-        ties = sorted((w for w in left if w != best and odds[w]["own"] > floor), key=merit)
+        ties = sorted((w for w in left if w != best and odds[w]["own"] > floor), key=gain)
         picks.append(Pick(best, odds[best]["own"], True, tuple(reversed(ties[-_MOST_TIES:]))))
         left.remove(best)
         beliefs.assume(best, "own")
@@ -70,3 +69,30 @@ def plan_turn(
     spares = sorted(left, key=lambda word: -odds[word]["own"])
     take = len(view.words) if view.sudden_death else len(picks)
     return (*picks, *(Pick(word, odds[word]["own"], True) for word in spares)), take
+
+
+def _stakes(view: GuessView, own: int, teammate: Teammate) -> Stakes:
+    tuning, opponent = teammate.listeners.tuning, view.left("opponent")
+    pace = teammate.mean(tuning.kind_pace)
+    if view.timer:
+        return duet_stakes(own, view.timer, tuning)
+    if view.mode == "two-team":
+        return Race.so_far(view.history, opponent, tuning).stakes(own, pace)
+    stopping = replace(tuning, clues_per_card=tuning.clues_per_card_left)
+    given = sum(turn.ours for turn in view.history)
+    alone = solo_stakes(own, opponent, clues_given=given, tuning=stopping)
+    if not view.track_unknown:
+        return alone
+    race = Race.so_far((), opponent, tuning).stakes(own, pace)
+    return on_either_track(alone, race, tuning.two_team_share)
+
+
+def _gain_from_guess(odds: Mapping[Role, float], stakes: Stakes, found: int) -> float:
+    """How much more a guess with these odds is worth than stopping at `found` cards."""
+    return (
+        odds["own"] * stakes.stop[found + 1]
+        + odds["neutral"] * stakes.neutral[found]
+        + odds["opponent"] * stakes.opponent[found]
+        + odds["assassin"] * stakes.assassin[found]
+        - stakes.stop[found]
+    )

@@ -1,117 +1,110 @@
-"""Turn all the evidence on a clue into one distribution over guess orders, and play the best."""
+"""Turn all the evidence on one clue into its best number, and what that is worth."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from statistics import median_low
+from collections.abc import Sequence
+from dataclasses import replace
 
-from fallback.search.odds import Reading, appraise
-from fallback.search.stakes import Board, Stakes
-from fallback.tuning import TUNED, Tuning
+import numpy as np
+
+from fallback.lexicon.listener import CAREFUL, OWN, real_chance
+from fallback.search.odds import Appraisal, Reals, appraise
+from fallback.search.stakes import Board, Stakes, sorted_board
 
 from ..chances import percent
 from ..game.moves import find_cards
-from ..game.views import ROLES
-from ..gates.legal import NO_LIMITS, ClueLimits, Key, allow, objection, reject
-from ..trace import Decision, Proposal
+from ..gates.legal import ClueLimits, allow
+from ..trace import Decision, Proposal, Ranking
+from .models import fused, order_logits
+from .teammate import Teammate
+
+_LINK_RANGE = (0.3, 0.99)  # the lexicon misses too many links to rule one out
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """A proposal with its key-blind evidence: the lexicon's readings, and models' rankings."""
+class Weighing:
+    """`rankings` are the key-blind models'. `vouched` are the cards that a model meant it for."""
 
-    proposal: Proposal
-    readings: Sequence[Reading]
-    rankings: Sequence[Sequence[str]] = ()
-    doubt: float = 0.0  # from 0 to 1: how far the partner has shown itself unlike the listeners
-    # For each card, from 0 to 1: how far the lexicon's reading counts beside a model's. Else 1.
-    knowledge: Mapping[str, float] = field(default_factory=dict)
+    def __init__(
+        self,
+        board: Board,
+        teammate: Teammate,
+        stakes: Stakes,
+        clue: str,
+        rankings: Sequence[Ranking],
+        vouched: Sequence[str] = (),
+    ) -> None:
+        self._teammate, self._stakes = teammate, stakes
+        self._board = board = sorted_board(board)
+        self._rankings = [ranking for ranking in rankings if ranking.listener != "lexicon"]
+        self._vouched = find_cards(vouched, board.own)
+        listeners = teammate.listeners
+        self._tuning = listeners.tuning
+        heard = listeners.hear(clue, board.words)
+        self._lexicon = heard.logits[:, [heard.cards.index(card) for card in board.words]]
+        self._known = listeners.knowledge(clue) * np.array([*map(listeners.knowledge, board.words)])
+        self.appraisals = appraise(*self._readers(), board, stakes)
+        self._real = dict(zip(board.words, self._link_chances().tolist()))
 
+    def ruling(self, proposal: Proposal, limits: ClueLimits) -> tuple[Proposal, Decision]:
+        """The clue at its best number, with the cards that this counts as its first targets."""
+        most = min(max(proposal.number, self._found_by_listeners()), limits.max_number or 99)
+        least = min(limits.least_number, most, len(self.appraisals))
+        allowed = [one for one in self.appraisals[least:most] if not self._unlinked(one)]
+        best = max([self.appraisals[least - 1], *allowed], key=self._value)
+        reason = (
+            f"For {best.number}, a teammate should find about {best.expected_hits:.1f}; "
+            f"the assassin risk is {percent(best.assassin_chance)}."
+        )
+        if best.number > proposal.number:
+            reason = f"The listeners find more of ours, with real links. {reason}"
+        elif best.number < min(most, proposal.number, len(self.appraisals)):
+            reason = f"{self._why_not(self.appraisals[best.number])} {reason}"
+        decision = allow(proposal, best.number, reason)
+        decision = replace(decision, value=self._value(best), assassin_chance=best.assassin_chance)
+        targets = tuple(dict.fromkeys((*best.targets, *proposal.targets)))
+        return replace(proposal, targets=targets[: max(best.number, proposal.number)]), decision
 
-def panel_gate(
-    candidates: Sequence[Candidate],
-    key: Key,
-    stakes: Stakes,
-    limits: ClueLimits = NO_LIMITS,
-    tuning: Tuning = TUNED,
-) -> list[Decision]:
-    """A decision for each candidate. Only the one with the best expected value is not rejected."""
-    decisions = [weigh(candidate, key, stakes, limits, tuning) for candidate in candidates]
-    valued = [(d.value, -place) for place, d in enumerate(decisions) if d.value is not None]
-    best = -max(valued, default=(0, 0))[1]
-    return [
-        decision if place == best or decision.value is None else _runner_up(decision)
-        for place, decision in enumerate(decisions)
-    ]
+    def _readers(self) -> tuple[Reals, Reals]:
+        """Logits by card and reader, and each reader's chance. Each model's order makes a set."""
+        teammate, tuning = self._teammate, self._tuning
+        sureness = np.array([[reader.sureness] for reader in teammate.readers])
+        if not self._rankings:
+            return (tuning.unheard_sureness * sureness * self._lexicon).T, teammate.chances
+        sureness[OWN] = tuning.own_model_sureness
+        say = teammate.each(tuning.kind_lexicon_say)[:, None] * self._known
+        lexicon = self._lexicon - np.median(self._lexicon, axis=1, keepdims=True)
+        orders = [order_logits(one.words, self._board.words, tuning) for one in self._rankings]
+        logits = np.vstack([sureness * fused(order, lexicon, say) for order in orders])
+        return logits.T, np.tile(teammate.chances, len(orders)) / len(orders)
 
+    def _link_chances(self) -> Reals:
+        """The lexicon's chance that each link is real, moved by each model's word on it."""
+        chances = real_chance(self._lexicon[OWN].astype(np.float32), self._tuning)
+        chances = fused(np.full(len(chances), 0.5), chances.clip(*_LINK_RANGE), self._known)
+        votes = np.array([card in self._vouched for card in self._board.words], float)
+        for judged in (one.linked for one in self._rankings if one.linked is not None):
+            votes += [1 if card in judged else -1 for card in self._board.words]
+        odds = chances / (1 - chances) * np.exp(self._tuning.vouched_logits * votes)
+        return np.asarray(odds / (1 + odds))
 
-def weigh(
-    candidate: Candidate,
-    key: Key,
-    stakes: Stakes,
-    limits: ClueLimits = NO_LIMITS,
-    tuning: Tuning = TUNED,
-) -> Decision:
-    """One candidate at its best number. That is never raised: the rest would be luck."""
-    if problem := objection(candidate.proposal, key, limits):
-        return reject(problem)
-    readings = blend(candidate, tuning)
-    most = min(candidate.proposal.number, limits.max_number or len(key))
-    appraisals = appraise(readings, board_of(key), stakes, most)
-    best = max(appraisals[limits.least_number - 1 :], key=lambda appraisal: appraisal.value)
-    reason = (
-        f"For {best.number}, a teammate should find about {best.expected_hits:.1f}; "
-        f"the assassin risk is {percent(best.assassin_chance)}."
-    )
-    decision = allow(candidate.proposal, best.number, reason)
-    return replace(decision, value=best.value, assassin_chance=best.assassin_chance)
+    def _found_by_listeners(self) -> int:
+        """How many own cards every listener takes before a wrong one."""
+        runs = [[w in self._board.own for w in one.words] for one in self._rankings]
+        return min(([*run, False].index(False) for run in runs), default=0)
 
+    def _unlinked(self, appraisal: Appraisal) -> list[str]:
+        least = real_chance(np.array(self._tuning.least_link), self._tuning)
+        return [card for card in appraisal.targets if self._real[card] < least]
 
-def blend(candidate: Candidate, tuning: Tuning = TUNED) -> list[Reading]:
-    """Partners who read the clue as a model and the lexicon do together, or as the lexicon does."""
-    readings = candidate.readings
-    orders = [find_cards(ranking, readings[0].chances) for ranking in candidate.rankings]
-    orders = [order for order in orders if order]
-    trust = 1 - candidate.doubt / 2
-    # What the lexicon cannot read, a partner will not read as it does.
-    unaided = (1 - tuning.like_a_model * trust) * max(candidate.knowledge.values(), default=1.0)
-    unaided = unaided if orders else 1.0
-    return [
-        *(Reading(weight * unaided, chances) for weight, chances in readings),
-        *(
-            Reading(
-                weight * (1 - unaided) / len(orders),
-                _fuse(chances, candidate.knowledge, order, trust, tuning),
-            )
-            for order in orders
-            for weight, chances in readings
-        ),
-    ]
+    def _value(self, appraisal: Appraisal) -> float:
+        false_links = sum(1 - self._real[card] for card in appraisal.targets)
+        cost = self._tuning.false_link_cost * self._stakes.clue_worth
+        return appraisal.value - cost * false_links
 
-
-def _fuse(
-    chances: Mapping[str, float],
-    knowledge: Mapping[str, float],
-    order: Sequence[str],
-    trust: float,
-    tuning: Tuning,
-) -> dict[str, float]:
-    """First-guess chances from the lexicon's chances and a model's order of the same cards."""
-    last, middle = tuning.telling_places, max(median_low(chances.values()), 1e-30)
-    places = {card: place for place, card in enumerate(order[:last])}
-    pulls = {
-        card: (chance / middle) ** (tuning.lexicon_power * knowledge.get(card, 1.0))
-        * tuning.next_place ** (trust * places.get(card, last))
-        for card, chance in chances.items()
-    }
-    total = sum(pulls.values())
-    return {card: pull / total for card, pull in pulls.items()}
-
-
-def board_of(key: Key) -> Board:
-    return Board(*(tuple(card for card in key if key[card] == role) for role in ROLES))
-
-
-def _runner_up(decision: Decision) -> Decision:
-    return replace(decision, verdict="reject", number=0, reason=f"Outbid. {decision.reason}")
+    def _why_not(self, higher: Appraisal) -> str:
+        if unlinked := self._unlinked(higher):
+            return f"Its link to {unlinked[0]} is too weak to count."
+        heard = [word for one in self._rankings for word in one.words[: higher.number + 1]]
+        by_pull = [self._board.words[card] for card in np.argsort(-self._lexicon[CAREFUL])]
+        rival = next((word for word in (*heard, *by_pull) if word not in self._board.own), None)
+        return f"A teammate might take {rival} before {higher.targets[-1]}." if rival else ""

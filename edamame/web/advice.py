@@ -79,7 +79,7 @@ def hints(table: Table) -> dict[str, Any]:
     game = match.game
     if game.phase == "clue":
         view, lexical = game.clue_view(), LexicalPlayer(settings, lexicon_of(settings))
-        return {"clues": list(map(asdict, lexical.clues(view, lexical.stakes(view), _HINTS)))}
+        return {"clues": list(map(asdict, lexical.cluing(view).clues(_HINTS)))}
     seen = game.guess_view(side_of(match.person_to_move or ""))
     made = {guess.word for guess in game.turns[-1].guesses} if game.phase == "guess" else set()
     picks = (

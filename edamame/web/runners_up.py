@@ -25,7 +25,7 @@ def with_runners_up(record: Record, view: ClueView, settings: Settings) -> Recor
     if not trace or move.kind != "clue" or trace.source != "lexicon" or len(trace.attempts) > 1:
         return record
     lexical = LexicalPlayer(settings, lexicon_of(settings))
-    found = lexical.clues(view, lexical.stakes(view), _RUNNERS_UP + 1)
+    found = lexical.cluing(view).clues(_RUNNERS_UP + 1)
     best = next((clue for clue in found if clue.clue.upper() == move.word.upper()), None)
     losers = [
         Attempt(

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +14,9 @@ from ..legality import check_clue
 from ..lexicon.columns import Columns, Pairs, add_links, by_row, clear_links, measure_hubness
 from ..lexicon.evidence import Indexes
 from ..lexicon.store import Arrays, pack_text, unpack_text
-from ..lexicon.teaching import teach
-from ..lexicon.vocabulary import stems
-from ..notes import Note
+from ..lexicon.teaching import LOOSE, teach
+from ..lexicon.vocabulary import Vocabulary, stems
+from ..notes import Note, parse_notes
 from .bundled_notes import bundled_notes, mentions, one_word_names
 from .forms.sources import read_scowl
 from .wordlist import commonness, never_clues
@@ -25,10 +27,12 @@ _A_CLUE, _IN_DICTIONARY, _RARE_IN_DICTIONARY, _COMMON, _MERELY_MET = 0.9, 0.7, 0
 _RARE_BELOW, _COMMON_FROM = 2.5, 3.7
 # A word joins the clue list if this many notes list it, and it is this common (Zipf scale).
 _NOTES_FOR_A_WORD, _NOTES_FOR_A_NAME = 3, 5
-_LEAST_COMMON_CLUE = 2.6
+_NOTES_FOR_AN_INFLECTION = 12  # such as WINGS or FISHING, which people give as clues
+_LEAST_COMMON_CLUE = 2.4
 # A commoner word says too little, and a commoner name is shared by too many people.
-_COMMONEST_WORD, _COMMONEST_NAME, _COMMONEST_OLD_NAME = 5.0, 4.4, 3.2
+_COMMONEST_WORD, _COMMONEST_NAME, _COMMONEST_OLD_NAME = 5.3, 4.4, 3.2
 _DICTIONARY_SIZE = 50
+_LOOSEST = 0.6
 
 
 def schooled(
@@ -43,9 +47,34 @@ def schooled(
         {word for word, size in read_scowl(scowl, kind).items() if size <= _DICTIONARY_SIZE}
         for kind in ("words", "upper")
     )
-    clues = _new_clues(words, len(base["is_name"]), notes, plain, old_names)
+    loose = loose_links()
+    taught = _with_loose_links(taught, arrays, loose)
+    clues = _new_clues(words, len(base["is_name"]), [*notes, *loose], plain, old_names)
     _add_clues(taught, arrays, clues, [words[row] not in plain for row in clues])
     return taught, arrays
+
+
+def loose_links() -> list[Note]:
+    """Written as notes are. The words after the bar are the loosest."""
+    paths = sorted(Path(__file__).with_name("loose_links").glob("*.txt"))
+    return [note for path in paths for note in parse_notes(path.read_text("utf-8"), path.name)]
+
+
+def _with_loose_links(
+    header: Mapping[str, Any], arrays: Columns, notes: Sequence[Note]
+) -> dict[str, Any]:
+    """They say that a link is real, not that it is close, so they move no word's vectors."""
+    rows = cache(Vocabulary(arrays).own_rows)
+    strengths: dict[tuple[int, int], float] = {}
+    for note in notes:
+        for words, strength in ((note.clue_for, _LOOSEST), (note.associations, 1.0)):
+            for pair in product(rows(note.names[0]), (row for word in words for row in rows(word))):
+                for way in (pair, pair[::-1]) if pair[0] != pair[1] else ():
+                    strengths[way] = max(strength, strengths.get(way, 0.0))
+    first, second = np.array(list(strengths), np.intp).T
+    pairs = Pairs(first, second, np.array(list(strengths.values()), np.float32))
+    add_links(arrays, len(header["links"]), pairs)
+    return {**header, "links": [*header["links"], LOOSE]}
 
 
 def _familiarity(arrays: Arrays) -> Any:
@@ -76,7 +105,7 @@ def _new_clues(
             and word in described
             and len(word) > 2
             and _LEAST_COMMON_CLUE <= commonness(word) < most
-            and not inflects
+            and (not inflects or listings[word] >= _NOTES_FOR_AN_INFLECTION)
             and blocked.isdisjoint((word, *stems(word)))
             and check_clue(word, ()).legal
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -30,6 +30,12 @@ class Links(NamedTuple):
 
     def at(self, places: Indexes) -> Links:
         return Links(self.card[places], self.clue[places], self.kind[places], self.strength[places])
+
+    def add_to(self, logits: Floats, weight_by_kind: Sequence[float]) -> None:
+        """`logits` is contiguous, by card and clue."""
+        if any(weight_by_kind):
+            added = np.array(weight_by_kind, np.float32)[self.kind] * self.strength
+            np.add.at(logits.reshape(-1), self.card * logits.shape[1] + self.clue, added)
 
     def for_clues(self, columns: Indexes, clue_count: int) -> Links:
         """The links to some of the clues, which are now numbered by their place in `columns`."""
@@ -66,11 +72,14 @@ class Evidence:
             if far != near:
                 total += (far - near) * np.minimum(cosines, _KNEE)
         total += sum(weights.get(name, 0.0) * trait[:, None] for name, trait in self.traits.items())
-        per_kind = np.array([weights.get(kind, 0.0) for kind in self.link_kinds], np.float32)
-        if per_kind.any():
-            card, clue, kind, strength = self.links
-            np.add.at(total.reshape(-1), card * self.shape[1] + clue, per_kind[kind] * strength)
+        self.links.add_to(total, [weights.get(kind, 0.0) for kind in self.link_kinds])
         return total
+
+    def each_logits(self, listeners: Sequence[Weights]) -> Floats:
+        """By card, listener and clue. For a few clues this is quicker than `logits` for each."""
+        names = self.features
+        weights = np.array([[one.get(name, 0.0) for name in names] for one in listeners], "f4")
+        return np.asarray(np.einsum("cnf,lf->cln", self.stacked(), weights), np.float32)
 
     def stacked(self) -> Floats:
         """Every feature by card and clue, in the order of `features`."""

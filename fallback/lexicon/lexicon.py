@@ -121,6 +121,11 @@ class Lexicon:
                 self._recent.popitem(last=False)
         return logits
 
+    def add_links(self, logits: Floats, words: Sequence[str], weights: Weights) -> None:
+        """Add direct links, at these weights, to logits by word and clue on the list."""
+        links = self._links.to_clue_list([self.vocabulary.entry(word) for word in words], None)
+        links.add_to(logits, [weights.get(kind, 0.0) for kind in self._link_kinds])
+
     def _evidence(
         self,
         cards: Sequence[WordRows],

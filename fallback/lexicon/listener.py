@@ -1,98 +1,94 @@
-"""The key-blind listener: which card a clue suggests, to us and to partners unlike us."""
+"""The key-blind listeners: which card a clue suggests, to us and to teammates unlike us."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..search.odds import Reading
 from ..text import fold
-from ..tuning import TUNED, Tuning
-from .evidence import Weights
+from ..tuning import SEARCH_TUNING, SearchTuning
 from .lexicon import Lexicon, load_lexicon
 from .store import Floats
-from .weights import source_of
+from .teaching import LOOSE, SOURCE, TIE
+from .weights import Weights, source_of
 
-__all__ = ["Partner", "Reading", "decisiveness", "knowledge", "listen", "partners", "readings"]
+
+class Reader(NamedTuple):
+    """A teammate that we may have: a listener, how surely it is followed, and its chance."""
+
+    kind: str  # "own", "careful", "vectors" or "erratic"
+    listener: Weights
+    sureness: float
+    chance: float
 
 
-class Partner(NamedTuple):
-    """One way of reading clues, and the chance that the teammate reads them that way."""
-
-    share: float
-    weights: Weights
+# Every list of readers starts with these two.
+OWN, CAREFUL = 0, 1
 
 
 def listen(clue: str, words: Iterable[str], *, lexicon: Lexicon | None = None) -> dict[str, float]:
     """Each word's chance of being guessed first, best first. The keys are the words as given."""
     lexicon = lexicon or load_lexicon()
-    cards = _in_fixed_order(words)
-    return _chances(cards, lexicon.evidence(cards, [clue]).logits(lexicon.weights))
+    cards = in_fixed_order(words)
+    if not cards:
+        return {}
+    logits = lexicon.evidence(cards, [clue]).logits(lexicon.weights)[:, 0].astype(np.float64)
+    pulls = np.exp(logits - logits.max())
+    return dict(sorted(zip(cards, (pulls / pulls.sum()).tolist()), key=lambda pair: -pair[1]))
 
 
-def readings(
-    clue: str,
-    words: Iterable[str],
-    *,
-    doubt: float = 0.0,
-    lexicon: Lexicon | None = None,
-    tuning: Tuning = TUNED,
-) -> list[Reading]:
-    """The ways a partner may read the clue, as the search assumes them; the fused one is first.
+@lru_cache(maxsize=16)
+def strangers(lexicon: Lexicon, tuning: SearchTuning = SEARCH_TUNING) -> tuple[Reader, ...]:
+    """Each teammate that we may have, with its chance when nothing is known of them.
 
-    `doubt`, from 0 to 1, says how badly the partner has been misreading us.
+    Our own guesser goes by how surely a link is real. A reader by vectors goes by one source's.
     """
-    lexicon = lexicon or load_lexicon()
-    cards = _in_fixed_order(words)
-    evidence = lexicon.evidence(cards, [clue])
-    return [
-        Reading(partner.share, _chances(cards, evidence.logits(partner.weights)))
-        for partner in partners(lexicon, doubt, tuning)
-    ]
+    fused, rest = lexicon.weights, 1 - tuning.like_us
+    extra = noted_extra(lexicon, tuning)
+    real = {name: fused.get(name, 0.0) + extra.get(name, 0.0) for name in (*fused, *extra)}
+    alone = [_by_cosines(lexicon.only(s)) for s in dict.fromkeys(map(source_of, lexicon.tables))]
+    each = rest * (1 - tuning.own_share - tuning.erratic_share) / max(len(alone), 1)
+    return (
+        Reader("own", real, tuning.decisiveness, rest * tuning.own_share),
+        Reader("careful", fused, tuning.decisiveness, tuning.like_us),
+        *(Reader("vectors", one, tuning.vectors_sureness, each) for one in alone or [fused]),
+        Reader("erratic", fused, tuning.erratic_sureness, rest * tuning.erratic_share),
+    )
 
 
-def partners(lexicon: Lexicon, doubt: float, tuning: Tuning = TUNED) -> list[Partner]:
-    """The fused listener, then each source alone: a clue must suit them all to score well."""
-    if not 0 <= doubt <= 1:
-        raise ValueError(f"doubt must be from 0 to 1, not {doubt}")
-    mixture = [Partner(1.0, lexicon.weights)]
-    if len(lexicon.sources) > 1:
-        # A source of ties alone reads only the words that it lists, so it is no whole partner. Its
-        # small share favours a clue that is listed for its targets, which strangers rarely miss.
-        whole = set(map(source_of, lexicon.tables))
-        shares = {s: 1.0 if s in whole else tuning.ties_alone for s in lexicon.sources}
-        like_us = tuning.like_us * (1 - tuning.doubt_shift * doubt)
-        scale = (1 - like_us) / sum(shares.values())
-        mixture = [Partner(like_us, lexicon.weights)]
-        mixture += [Partner(scale * share, lexicon.only(s).weights) for s, share in shares.items()]
-    sharpness = decisiveness(doubt, tuning)
-    return [
-        Partner(share, {name: sharpness * weight for name, weight in weights.items()})
-        for share, weights in mixture
-    ]
+def _by_cosines(lexicon: Lexicon) -> Weights:
+    """Word vectors know no direct links, and favour a card that is close to everything."""
+    kept = {name for table in lexicon.tables for name in (table, f"{table}.excess")}
+    return {name: weight for name, weight in lexicon.weights.items() if name in kept}
 
 
-def decisiveness(doubt: float, tuning: Tuning = TUNED) -> float:
-    """The factor on every logit of a partner's reading."""
-    return tuning.decisiveness * (1 - tuning.doubt_blur * doubt)
+def noted_extra(lexicon: Lexicon, tuning: SearchTuning) -> Weights:
+    """What the notes add to the fused listener's logit, when the question is if a link is real."""
+    return {TIE: tuning.noted_link, LOOSE: tuning.loose_link} if SOURCE in lexicon.sources else {}
 
 
-def knowledge(word: str, lexicon: Lexicon, tuning: Tuning = TUNED) -> float:
-    """How far the lexicon's reading of a word counts, from 0 to 1."""
+def real_chance(links: Floats, tuning: SearchTuning) -> Floats:
+    """The chance that a person would accept each link, as our own guesser's listener rates it."""
+    return np.asarray(0.5 + 0.5 * np.tanh((links - tuning.even_link) / (2 * tuning.link_spread)))
+
+
+def knowledge(word: str, lexicon: Lexicon, tuning: SearchTuning = SEARCH_TUNING) -> float:
+    """How far the lexicon's view of a word counts, from 0 to 1."""
     return min(lexicon.familiarity(word) / tuning.full_familiarity, 1.0)
 
 
-def _in_fixed_order(words: Iterable[str]) -> list[str]:
+def logits_of(
+    clue: str, cards: Sequence[str], readers: Sequence[Reader], lexicon: Lexicon
+) -> Floats:
+    """By card and reader, before each reader's sureness."""
+    return lexicon.evidence(cards, [clue]).each_logits([r.listener for r in readers])[:, :, 0]
+
+
+def in_fixed_order(words: Iterable[str]) -> list[str]:
     """Sorted, so that neither ties nor rounding can reveal the order that the cards came in."""
     if isinstance(words, str):
         raise TypeError("words must be a list of words, not one string")
     return sorted(set(words), key=lambda word: (fold(word), word))
-
-
-def _chances(cards: Sequence[str], logits: Floats) -> dict[str, float]:
-    if not cards:
-        return {}
-    pulls = np.exp(logits[:, 0].astype(np.float64) - logits.max())
-    return dict(sorted(zip(cards, (pulls / pulls.sum()).tolist()), key=lambda pair: -pair[1]))

@@ -28,6 +28,7 @@ from .weights import with_source
 
 SOURCE = "notes"
 TIE = "notes.tie"
+LOOSE = "notes.loose"  # real but looser links, which only the bundled lexicon has
 
 # A list's first word counts 1, and the word in this place half as much.
 _HALF_WEIGHT_PLACE = 16

@@ -9,13 +9,13 @@ import numpy as np
 
 from ..errors import InputError
 from ..lexicon import Lexicon, load_lexicon
-from ..lexicon.listener import readings
 from ..text import fold
 from .classic import ClassicScorer, similarities
-from .clues import Position, SearchOptions, Suggestion, choose, search
-from .odds import appraise, highest_number, sorted_board
+from .clues import SearchOptions, Suggestion, choose, search
+from .odds import appraise, as_strangers_read, highest_number, pulls_of
+from .position import Position
 from .reasons import reason_for, word_notes
-from .stakes import Board, Stakes
+from .stakes import Board, Stakes, sorted_board
 
 __all__ = [
     "ClassicScorer",
@@ -29,6 +29,7 @@ __all__ = [
 
 _ROLES = ("own", "opponent", "neutral", "assassin")
 _CLUES_AT_ONCE = 512
+_CARDS_A_CLUE = 2.0
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,8 @@ def appraise_clue(
     """A person's own clue, scored as a suggestion is. Its legality is not checked."""
     _check_board(board)
     _check_options(board, SearchOptions(), risk)
-    mixture = readings(clue, board.words, lexicon=lexicon or load_lexicon())
-    odds = appraise(mixture, board, _table_stakes(board, risk), number)[-1]
+    read = as_strangers_read(clue, board, lexicon or load_lexicon())
+    odds = appraise(*read, _table_stakes(board, risk), number)[-1]
     return Suggestion(
         clue, number, odds.targets, odds.value, odds.assassin_chance, odds.expected_hits
     )
@@ -98,12 +99,10 @@ def explain(suggestion: Suggestion, board: Board, lexicon: Lexicon | None = None
     reasons = {
         target: reason_for(suggestion.clue, target, lexicon) for target in suggestion.targets
     }
-    mixture = readings(suggestion.clue, board.words, lexicon=lexicon)
-    dangers = [
-        (sum(reading.weight * reading.chances[word] for reading in mixture), word, role)
-        for role in _ROLES[1:]
-        for word in getattr(board, role)
-    ]
+    logits, chances, board = as_strangers_read(suggestion.clue, board, lexicon)
+    pulls = pulls_of(logits)
+    first = dict(zip(board.words, (pulls / pulls.sum(axis=0) @ chances).tolist()))
+    dangers = [(first[word], word, role) for role in _ROLES[1:] for word in getattr(board, role)]
     if not dangers:
         return Explanation(reasons, None, None, 0.0)
     chance, word, role = max(dangers)
@@ -122,7 +121,7 @@ def clue_scores(
     """
     lexicon = lexicon or load_lexicon()
     classic = _classic(scorer)
-    position = Position(board, _table_stakes(board, 0.5), SearchOptions(), lexicon)
+    position, stakes = Position(board, SearchOptions(), lexicon), _table_stakes(board, 0.5)
     board = sorted_board(board) if classic else position.board
     extras = list(extra_clues)
     scores: list[float] = []
@@ -134,7 +133,7 @@ def clue_scores(
         columns = np.arange(evidence.shape[1])
         for start in columns[::_CLUES_AT_ONCE]:
             batch = evidence.for_clues(columns[start : start + _CLUES_AT_ONCE])
-            scores += position.values(batch).tolist()
+            scores += position.values(batch, stakes).tolist()
     return dict(zip([*map(str.upper, lexicon.clues), *extras], scores))
 
 
@@ -189,7 +188,7 @@ def _table_stakes(board: Board, risk: float) -> Stakes:
     stop, neutral, opponent, assassin = (
         tuple(cards - fear * cost for cards in found) for cost in (0, 0.3, 1, 15)
     )
-    return Stakes(stop, neutral, opponent, assassin)
+    return Stakes(stop, neutral, opponent, assassin, clue_worth=_CARDS_A_CLUE)
 
 
 def _classic_ranking(
@@ -215,8 +214,7 @@ def _classic_ranking(
 
 
 def _with_odds(suggestion: Suggestion, board: Board, lexicon: Lexicon) -> Suggestion:
-    mixture = readings(suggestion.clue, board.words, lexicon=lexicon)
-    odds = appraise(mixture, board, _table_stakes(board, 0.5), suggestion.number)[-1]
+    odds = appraise_clue(suggestion.clue, suggestion.number, board, lexicon=lexicon)
     return replace(
         suggestion, assassin_chance=odds.assassin_chance, expected_hits=odds.expected_hits
     )

@@ -1,6 +1,6 @@
-"""What a clue is worth at each number, given how a partner may read it. Pure arithmetic.
+"""What a clue is worth at each number, given how a teammate may read it. Pure arithmetic.
 
-A partner picks cards one by one, each in proportion to its pull (Plackett-Luce). That is the same
+A teammate picks cards one by one, each in proportion to its pull (Plackett-Luce). That is the same
 as a race in which each card arrives after an exponential time with its pull as the rate. The turn
 yields the own cards that arrive before the first wrong one, so one integral over that card's time
 replaces a sum over every order of guesses.
@@ -8,33 +8,28 @@ replaces a sum over every order of guesses.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .stakes import Board, Stakes
+from ..lexicon import Lexicon
+from ..lexicon.evidence import Indexes
+from ..lexicon.listener import logits_of, strangers
+from .stakes import Board, Stakes, sorted_board
 
 Reals = NDArray[np.floating[Any]]
 
 # Logarithms of the times at which the integral is sampled: exact to about 1e-9, and to 1e-3.
 _FINE_TIMES = np.arange(-22, 3.6, 0.3)
 _COARSE_TIMES = np.arange(-7.5, 2.5, 0.9)
-_LEAST_PULL = 1e-30
-
-
-class Reading(NamedTuple):
-    """One way to read a clue: how likely it is, and each card's chance of being picked first."""
-
-    weight: float
-    chances: Mapping[str, float]
 
 
 @dataclass(frozen=True)
 class Appraisal:
-    """What to expect of a clue when the partner takes up to `number` guesses."""
+    """What to expect of a clue when the teammate takes up to `number` guesses."""
 
     number: int
     value: float
@@ -52,30 +47,27 @@ class Outlook(NamedTuple):
 
 
 def appraise(
-    readings: Sequence[Reading], board: Board, stakes: Stakes, max_number: int | None = None
+    logits: Reals, chances: Reals, board: Board, stakes: Stakes, max_number: int | None = None
 ) -> list[Appraisal]:
-    """One appraisal for each number from 1 up. A card that a reading omits has no pull in it."""
-    total = sum(reading.weight for reading in readings)
-    if not total > 0:
-        raise ValueError("appraise needs at least one reading with a positive weight")
+    """One clue at each number from 1 up. `logits` is by card of this sorted board, and reader."""
     if not board.own:
         return []
-    board = sorted_board(board)
-    shares = np.array([reading.weight / total for reading in readings])
-    pulls = np.array([[r.chances.get(word, 0.0) for r in readings] for word in board.words])
-    pulls = pulls.clip(_LEAST_PULL)[:, :, None]
-    found = outlook(pulls, shares, board, stakes, highest_number(board, max_number))
-    favourites = own_by_pull(pulls[:, :, 0], shares, board)
+    order = np.argsort(-logits[: len(board.own)] @ chances, kind="stable")
+    order = order[: highest_number(board, max_number)]
+    pulls = pulls_of(logits.astype(np.float64))[:, :, None]
+    found = outlook(pulls, chances, board, stakes, order[:, None])
+    targets = tuple(board.own[card] for card in order)
     return [
-        Appraisal(number, float(value), favourites[:number], float(hits), float(assassin))
+        Appraisal(number, float(value), targets[:number], float(hits), float(assassin))
         for number, (value, hits, assassin) in enumerate(np.hstack(found), 1)
     ]
 
 
-def sorted_board(board: Board) -> Board:
-    """The same board whatever order its cards came in, so that sums round the same way."""
-    roles = (board.own, board.opponent, board.neutral, board.assassin)
-    return Board(*(tuple(sorted(cards, key=lambda word: (word.lower(), word))) for cards in roles))
+def as_strangers_read(clue: str, board: Board, lexicon: Lexicon) -> tuple[Reals, Reals, Board]:
+    """The first three arguments of `appraise`, for a teammate of whom nothing is known."""
+    board, readers = sorted_board(board), strangers(lexicon)
+    logits = logits_of(clue, board.words, readers, lexicon) * [r.sureness for r in readers]
+    return logits, np.array([reader.chance for reader in readers]), board
 
 
 def highest_number(board: Board, max_number: int | None) -> int:
@@ -84,34 +76,42 @@ def highest_number(board: Board, max_number: int | None) -> int:
     return min(max_number or len(board.own), len(board.own))
 
 
-def own_by_pull(pulls: Reals, shares: Reals, board: Board) -> tuple[str, ...]:
-    """The own cards, likeliest first, from one clue's pulls by card and reading."""
-    appeal = (np.log(pulls[: len(board.own)]) * shares).sum(axis=1)
-    return tuple(board.own[card] for card in np.argsort(-appeal, kind="stable"))
-
-
-def outlook(pulls: Reals, shares: Reals, board: Board, stakes: Stakes, numbers: int) -> Outlook:
-    """Expectations from pulls indexed by card (as in `board.words`), reading and clue.
+def outlook(
+    pulls: Reals, chances: Reals, board: Board, stakes: Stakes, order: Indexes, foreseen: Any = 0.0
+) -> Outlook:
+    """Expectations from pulls by card, reader and clue, for as many numbers as `order` has rows.
 
     Single-precision pulls ask for speed, and get the coarse integral.
     """
     own, wrong, misses = split_pulls(pulls, board)
-    reach = _reach(own / wrong, numbers)
-    values = turn_values(reach, misses, stakes)
-    if stakes.card_bonus or stakes.set_bonus:
-        values = values + bonuses(own, reach, board, stakes)
-    by_reading = (values, np.cumsum(reach, axis=0), (1 - reach) * misses[2])
-    return Outlook(*(np.einsum("nrc,r->nc", figures, shares) for figures in by_reading))
+    reach = _reach(own / wrong, len(order))
+    by_reader = (turn_values(reach, misses, stakes), reach, (1 - reach) * misses[2])
+    values, reach, assassin = (np.einsum("nrc,r->nc", figures, chances) for figures in by_reader)
+    values, reach = worth(values, reach, order, stakes, foreseen)
+    return Outlook(values, reach.cumsum(axis=0), (1 - foreseen) * assassin)
 
 
-def bonuses(own: Reals, reach: Reals, board: Board, stakes: Stakes) -> Reals:
-    """What the stakes add at each number, if the k-th card found has the k-th strongest pull."""
-    order = np.argsort(-own, axis=0, kind="stable")[: len(reach)]
-    gains = np.array([stakes.card_bonus.get(word, 0.0) for word in board.own])[order]
+def worth(
+    values: Reals, reach: Reals, order: Indexes, stakes: Stakes, foreseen: Any
+) -> tuple[Reals, Reals]:
+    """The values and the reach, allowing for two things that `turn_values` does not.
+
+    With the chance `foreseen`, the teammate takes just the cards in `order`. And which cards are
+    found matters, by what they leave for later clues.
+    """
+    numbers = len(reach)
+    values = values + foreseen * (np.array(stakes.stop[1 : numbers + 1])[:, None] - values)
+    reach = reach + foreseen * (1 - reach)
     if stakes.set_bonus:
-        found = np.array(stakes.set_bonus)[(1 << order).cumsum(axis=0)]
-        gains += np.diff(found, axis=0, prepend=0)
-    return np.asarray(np.cumsum(reach * gains, axis=0))
+        found = np.array(stakes.set_bonus)[(1 << order[:numbers]).cumsum(axis=0)]
+        values = values + np.cumsum(reach * np.diff(found, axis=0, prepend=0), axis=0)
+    return values, reach
+
+
+def pulls_of(logits: Reals) -> Reals:
+    """Exponentiate in place. The floor keeps every ratio of pulls within single precision."""
+    logits -= logits.max(axis=0)
+    return np.exp(np.maximum(logits, -30, out=logits), out=logits)
 
 
 def split_pulls(pulls: Reals, board: Board) -> tuple[Reals, Reals, list[Reals]]:

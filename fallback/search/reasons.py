@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..lexicon import Lexicon, load_lexicon
+from ..lexicon.listener import OWN, real_chance, strangers
 from ..lexicon.vocabulary import BORROWED
 from ..text import spelling
-from ..tuning import TUNED
+from ..tuning import SEARCH_TUNING
 
 _REASONS = {
     "notes.tie": "the word notes tie them together",
+    "notes.loose": "a loose link in the word notes",
     "spacy": "turns up in the same contexts",
     "smollm.association": "one brings the other to mind",
     "smollm": "they bring the same things to mind",
@@ -24,6 +26,7 @@ _REASONS = {
 # These say more to a person than any closeness does, so one is named whenever it is strong.
 _TELLING_LINKS = ("wordnet.synonym", "wordnet.category", "wordnet.phrase", "notes.tie")
 _STRONG_LINK = 0.7
+_LIKELY_REAL = 0.75
 
 
 def reason_for(clue: str, target: str, lexicon: Lexicon) -> str:
@@ -35,7 +38,7 @@ def reason_for(clue: str, target: str, lexicon: Lexicon) -> str:
     for kind in _TELLING_LINKS:
         if evidence.logits({kind: 1.0}).item() >= _STRONG_LINK:
             return _REASONS[kind]
-    if evidence.logits(weights).item() < TUNED.least_link:
+    if real_chance(evidence.logits(strangers(lexicon)[OWN].listener), SEARCH_TUNING) < _LIKELY_REAL:
         return "a weak link, which a teammate may not see"
     parts = {
         name: evidence.logits({n: weights.get(n, 0.0) for n in (name, f"{name}.excess")}).item()

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ..tuning import TUNED, Tuning
+from ..tuning import SEARCH_TUNING, SearchTuning
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,12 @@ class Board:
         return self.own + self.opponent + self.neutral + self.assassin
 
 
+def sorted_board(board: Board) -> Board:
+    """The same board whatever order its cards came in, so that sums round the same way."""
+    roles = (board.own, board.opponent, board.neutral, board.assassin)
+    return Board(*(tuple(sorted(cards, key=lambda word: (word.lower(), word))) for cards in roles))
+
+
 @dataclass(frozen=True)
 class Stakes:
     """The worth of each way a turn can end, in any unit; higher is better.
@@ -33,14 +38,14 @@ class Stakes:
     neutral: tuple[float, ...]
     opponent: tuple[float, ...]
     assassin: tuple[float, ...]
-    # Extra worth of finding a given own card now, such as one that is hard to clue later.
-    card_bonus: Mapping[str, float] = field(default_factory=dict)
+    # What one clue is worth in that unit, which prices a link that is not real.
+    clue_worth: float = 1.0
     # Extra worth of finding a given set of own cards, by what it leaves for later clues. A set is
     # an index whose bits are its cards, in the order of a sorted board.
     set_bonus: tuple[float, ...] = ()
 
 
-_LOST_GAME = 25.0
+LOST_GAME = 25.0
 
 
 def solo_stakes(
@@ -49,7 +54,7 @@ def solo_stakes(
     *,
     clues_given: int = 0,
     risk: float = 0.5,
-    tuning: Tuning = TUNED,
+    tuning: SearchTuning = SEARCH_TUNING,
 ) -> Stakes:
     """Single-team stakes: minus the clues that the game is expected to take, 25 if it is lost.
 
@@ -61,7 +66,7 @@ def solo_stakes(
     to_find = [1 + tuning.clues_per_card * (left - 1) for left in range(own_left, 0, -1)]
     stop = tuple(-(clues_given + 1 + clues) for clues in (*to_find, 0.0))
     # However long the game has run, losing it is never a way to save clues.
-    lost = tuple(value - fear * max(_LOST_GAME + value, 5.0) for value in stop)
+    lost = tuple(value - fear * max(LOST_GAME + value, 5.0) for value in stop)
     neutral = tuple(value - fear * tuning.neutral_cost for value in stop)
     opponent = tuple(value - fear * tuning.opponent_cost for value in stop)
     return Stakes(stop, neutral, lost if opponent_left == 1 else opponent, lost)

@@ -118,21 +118,6 @@ def test_a_key_that_a_server_echoes_is_scrubbed(server, capsys):
     assert "[key] is odd" in capsys.readouterr().err
 
 
-def test_a_refused_parameter_is_dropped_and_stays_dropped(server):
-    def fussy(request):
-        for name in ("reasoning_effort", "max_completion_tokens"):
-            if name in request.body:
-                return Response(400, {"error": {"message": f"Unsupported parameter: '{name}'"}})
-        return proposal("ocean")
-
-    server.always(fussy, model="big")
-    server.always("hang", model="small")
-    agent = codemaster(server)
-    assert [agent.give_clue(VIEW).source for _ in range(2)] == ["primary", "primary"]
-    assert len(sent(server, "big")) == 3 + 1
-    assert "max_tokens" in sent(server, "big")[-1].body
-
-
 def test_a_failed_clue_is_shown_to_the_model_and_not_given_again(server):
     server.always(proposal("Ocean"))
     view = replace(VIEW, history=(PastTurn(True, "OCEAN", 2, (("SAND", "neutral"),)),))

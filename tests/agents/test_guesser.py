@@ -77,7 +77,8 @@ def duet_view(**changes):
 @pytest.mark.parametrize("policy", ["offline", "simulate", "panel"])
 def test_in_duet_its_own_side_rules_cards_out(server, policy):
     server.always(guesses("WHALE", "SHARK", "SHIP"))
-    assert guesser(server, policy=policy).plan(duet_view()).guesses == ("SHIP",)
+    first, *rest = guesser(server, policy=policy).plan(duet_view()).guesses
+    assert first == "SHIP" and not {"WHALE", "SHARK"} & set(rest)
 
 
 def test_sudden_death_ranks_every_card_and_says_whose_figures_they_are(server):

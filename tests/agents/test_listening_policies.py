@@ -4,11 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from edamame.agents.codemaster import after_own_move
 from edamame.game.views import PastTurn
-from edamame.settings import Settings
-from edamame.strategy.lexical import LexicalPlayer
 from edamame.testing import Delayed
-from fallback import load_lexicon
 from tests.agents.table import VIEW, codemaster, proposal, sent
 from tests.gates.boards import OWN
 
@@ -104,13 +102,29 @@ def test_a_clue_that_found_other_cards_than_its_targets_is_not_given_again(serve
     assert "voyage" in sent(server, "big")[0].facts["do_not_repeat"]
 
 
-def test_the_lexicons_record_follows_the_partners_guesses():
-    def record(card):
-        history = (PastTurn(True, "pony", 1, ((card, "own"),)), PastTurn(False, "x", 1, ()))
-        seen = replace(VIEW, key={**VIEW.key, "SADDLE": "own"}, history=history)
-        return LexicalPlayer(Settings(), load_lexicon()).record(seen)
+def test_the_prompt_says_who_the_teammate_is(server):
+    def told(**fields):
+        server.requests.clear()
+        codemaster(server, policy="panel").give_clue(replace(VIEW, **fields))
+        return sent(server, "big")[0].facts["teammate"]
 
-    assert record("CARROT") < record("HORSE") == 1
+    assert told().startswith("A stranger") and told(mode="two-team").startswith("Your own")
+    assert told(track_unknown=True).startswith("Either")
+
+
+def test_the_model_is_told_why_its_last_clue_was_lowered_or_refused(server):
+    server.always(ideas("voyage", "piracy"))
+    heard = {"ranking": ["SHIP", "SHARK", "WHALE"], "linked": ["SHIP", "WHALE"]}
+    server.always(lambda r: heard if r.facts["clue"].lower() == "voyage" else DEADLY, model="ear")
+    agent = codemaster(server, policy="panel")
+    first = agent.give_clue(VIEW)
+    later = replace(VIEW, history=(PastTurn(True, first.clue, first.number, (("SAIL", "own"),)),))
+    server.requests.clear()
+    agent.give_clue(after_own_move(later, first))
+    told = {row["clue"]: row["ruling"] for row in sent(server, "big")[0].facts["last_rulings"]}
+    assert told["voyage 3"].startswith("Lowered to 1") and "SHARK" in told["voyage 3"]
+    assert told["piracy 3"].startswith("Refused") and "PIRATE" in told["piracy 3"]
+    assert after_own_move(VIEW, first) == VIEW  # a trace from another game says nothing
 
 
 def test_the_panel_has_a_choice_ready_when_the_wall_falls(server, capsys):
@@ -132,12 +146,16 @@ def test_misread_clues_make_the_panel_trust_its_clues_less(server):
     server.always(ideas("harpoon"))
     server.always(GOOD, model="ear")
 
-    def best_value(role):
-        view = replace(VIEW, history=(PastTurn(True, "beach", 1, (("SAND", role),)),) * 2)
+    def best_value(guess):
+        history = (
+            PastTurn(True, "pony", 1, (guess,)),
+            PastTurn(True, "hoof", 1, (("HORSE", "own"),)),
+        )
+        view = replace(VIEW, history=history)
         attempts = codemaster(server, policy="panel").give_clue(view).attempts
         return attempts[0].decision.value
 
-    assert best_value("neutral") < best_value("own")
+    assert best_value(("LADDER", "neutral")) < best_value(("SADDLE", "own"))
 
 
 @pytest.mark.parametrize("policy", ["forecast", "simulate", "panel"])

@@ -4,8 +4,9 @@ from edamame.game.classic import ClassicGame
 from edamame.game.views import ClueView, PastTurn, Timer
 from edamame.settings import Settings
 from edamame.strategy.lexical import LexicalPlayer
+from edamame.tuning import Tuning
 from fallback import load_lexicon
-from fallback.tuning import TUNED, Tuning
+from tests.fitting.objectives import team
 
 KEY = {"PIANO": "own", "TORNADO": "own", "TIGER": "assassin", "RIVER": "neutral", "SOCK": "neutral"}
 
@@ -15,10 +16,8 @@ def last_duet_clue(*history):
     return CodemasterAgent(Settings()).give_clue(view)
 
 
-def test_the_last_duet_clue_covers_an_agent_that_an_old_debt_does_not_point_at():
-    short = PastTurn(True, "fruit", 3, (("CHERRY", "own"),))
-    paid_since = PastTurn(True, "sprout", 2, (("STEM", "own"), ("POTATO", "own")))
-    assert set(last_duet_clue(short, paid_since).targets) == {"PIANO", "TORNADO"}
+def test_the_last_duet_clue_counts_no_card_without_a_link():
+    assert last_duet_clue().number == 1
 
 
 def test_the_last_duet_clue_leaves_an_agent_to_the_clue_that_still_points_at_it():
@@ -58,29 +57,34 @@ def test_reds_first_clue_is_chosen_for_both_tracks():
     player = LexicalPlayer(Settings(), load_lexicon())
 
     def cost_of_the_assassin(track, team="Red", history=()):
-        stakes = player.stakes(framework.clue_view(team, words, key, history, track))
+        stakes = player.cluing(framework.clue_view(team, words, key, history, track)).stakes
         return (stakes.stop[0] - stakes.assassin[0]) / (stakes.stop[-1] - stakes.stop[0])
 
     race, either, solo = map(cost_of_the_assassin, ("two-team", "auto", "single-team"))
     assert race < either < solo
-    assert cost_of_the_assassin("auto", "Blue") == race
+    assert cost_of_the_assassin("auto", "Blue") == cost_of_the_assassin("two-team", "Blue")
     history = [["Red_Codemaster", "pony", 1]]
     assert cost_of_the_assassin("auto", "Red", history) == cost_of_the_assassin(
         "single-team", "Red", history
     )
 
 
-def test_a_weaker_link_counts_only_where_many_cards_would_go_one_by_one():
-    strict = CodemasterAgent(Settings(tuning=Tuning(least_link=4.6, sparse_leeway=0)))
-    lenient = CodemasterAgent(Settings(tuning=Tuning(least_link=4.6, sparse_leeway=1.5)))
-    raised = 0
-    for seed in range(24):
-        key = dict(ClassicGame.deal(seed).clue_view().key)
-        own = 3 + seed % 2
-        for card in [card for card in key if key[card] == "own"][own:]:
-            del key[card]
-        before, after = (a.give_clue(ClueView("single-team", key)) for a in (strict, lenient))
-        if before.number > 1 or own < TUNED.sparse_cards:
-            assert (after.clue, after.number) == (before.clue, before.number)
-        raised += after.number > before.number
-    assert raised
+def own_pair(**tuning):
+    return team(Tuning(**tuning), load_lexicon(), "own")
+
+
+def test_our_own_guesser_takes_just_the_cards_that_the_clue_counts():
+    codemaster, guesser = own_pair()
+    for seed in range(12):
+        game = ClassicGame.deal(seed)
+        trace = codemaster.give_clue(game.clue_view())
+        guesses = guesser.plan(game.give_clue(trace.clue, trace.number).guess_view()).guesses
+        assert set(guesses) == set(trace.targets)
+
+
+def test_a_dearer_false_link_gives_lower_numbers():
+    views = [ClassicGame.deal(seed).clue_view() for seed in range(8)]
+    cheap, dear = (own_pair(false_link_cost=cost)[0] for cost in (0, 20))
+    assert sum(dear.give_clue(v).number for v in views) < sum(
+        cheap.give_clue(v).number for v in views
+    )

@@ -86,8 +86,8 @@ def test_the_lexicon_speaks_up_for_a_card_that_the_model_doubts():
 
 
 def test_a_model_that_overlooks_the_obvious_is_overruled_only_on_words_that_we_know():
-    assert played("citrus", 1, SOCK=0.8) == ["LEMON"]
-    assert played("citrus", 1, ZORBLAX=0.8) == ["ZORBLAX"]
+    assert played("citrus", 1, SOCK=0.6) == ["LEMON"]
+    assert played("citrus", 1, ZORBLAX=0.6) == ["ZORBLAX"]
 
 
 def test_a_model_that_has_missed_against_the_lexicon_loses_its_say():

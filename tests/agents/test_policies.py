@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import replace
+from graphlib import TopologicalSorter
 from pathlib import Path
 
+import grimp
 import pytest
 
 from edamame import agents, gates
@@ -11,8 +13,8 @@ from edamame.agents.policies import POLICIES, Policy
 from edamame.game.views import PastTurn
 from edamame.llm.instructions import STOCK, TASKS
 from edamame.llm.prompts import guess_question
-from edamame.settings import load_settings
-from fallback.tuning import CONSTANTS
+from edamame.settings import SettingsError, load_settings
+from edamame.tuning import CONSTANTS, RETIRED
 from tests.agents.table import VIEW, codemaster, guess_view, proposal
 
 ROOT = Path(__file__).parents[2]
@@ -41,6 +43,33 @@ def test_nothing_tests_a_policys_name():
 def test_every_tuned_constant_is_used():
     code = "\n".join(SOURCES.values())
     assert [name for name in CONSTANTS if not re.search(rf"\.{name}\b", code)] == []
+
+
+@pytest.mark.parametrize(("retired", "successor"), RETIRED.items())
+def test_a_retired_constant_is_refused_with_what_replaces_it(retired, successor):
+    with pytest.raises(SettingsError, match=successor):
+        load_settings({"tuning": {retired: 1}})
+    assert retired not in CONSTANTS and re.match(r"\w+", successor)[0] in CONSTANTS
+
+
+def test_the_agents_have_no_circle_of_imports():
+    """Deferred and type-only imports count, and so does the package that an import runs."""
+    graph = grimp.build_graph("edamame", cache_dir=None)
+    rooms = graph.find_children("edamame.agents")
+    needs = {
+        room: {
+            other
+            for other in rooms - {room}
+            if graph.direct_import_exists(importer=room, imported=other, as_packages=True)
+        }
+        for room in rooms
+    }
+    modules = graph.find_descendants("edamame.agents")
+    for imports in (
+        needs,
+        {name: graph.find_modules_directly_imported_by(name) for name in modules},
+    ):
+        assert set(TopologicalSorter(imports).static_order()) >= set(imports)
 
 
 def test_a_changed_constant_reaches_the_play_and_the_settings_file():

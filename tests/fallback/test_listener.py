@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from edamame.game.pool import default_pool
 from fallback import LexiconError, listen, load_lexicon
-from fallback.lexicon import BUNDLED
-from fallback.lexicon.listener import readings
+from fallback.lexicon import BUNDLED, Lexicon
+from fallback.lexicon.listener import real_chance, strangers
+from fallback.tuning import SEARCH_TUNING
 
 OTHERS = ["PIANO", "Apple", "GLOVE", "court", "TUNNEL", "NURSE"]
 
@@ -47,10 +48,12 @@ def test_an_unknown_word_is_reported():
     assert not any(map(lexicon.knows, ["xqzt", "elephnat", "", "zorblax whale"]))
 
 
-def test_a_misreading_partner_is_taken_to_be_less_like_us():
-    trusted, doubted = (readings("ocean", ["WHALE", *OTHERS], doubt=d)[0] for d in (0, 1))
-    assert doubted.weight < trusted.weight
-    assert doubted.chances["WHALE"] < trusted.chances["WHALE"]
+def test_a_link_in_the_notes_is_likelier_real_than_a_mere_closeness():
+    lexicon = load_lexicon()
+    evidence = lexicon.evidence(["WHALE", "SOCK"], ["ocean"])
+    own, careful = (evidence.logits(one.listener)[:, 0] for one in strangers(lexicon)[:2])
+    assert own[0] > careful[0] and own[1] == careful[1]
+    assert real_chance(own, SEARCH_TUNING)[0] > 0.95 > 0.1 > real_chance(own, SEARCH_TUNING)[1]
 
 
 def test_a_source_can_be_left_out():
@@ -83,21 +86,20 @@ def test_playing_needs_numpy_alone():
 ODD_CARDS = ["WHALE", "ICE CREAM", "", "XQZTV", "SHIP", "", "whale"]
 
 
-@pytest.mark.parametrize("capacity", [2, 100])
-def test_remembered_logits_are_those_of_a_fresh_reading(monkeypatch, capacity):
-    monkeypatch.setattr("fallback.lexicon.lexicon._CARDS_REMEMBERED", capacity)
+def test_the_clue_lists_logits_are_those_of_a_fresh_reading_however_often_they_are_asked():
     whole = load_lexicon()
     for lexicon in (whole, whole.only("spacy"), whole.without("spacy"), whole):
         for cards in (ODD_CARDS[:3], ODD_CARDS, ODD_CARDS[::-1]):
             logits = lexicon.clue_list_logits(cards)
             assert np.array_equal(logits, lexicon.evidence(cards).logits(lexicon.weights))
             logits[:] = 0  # as the search does, and it must not reach the next caller
-    assert len(whole._recent) <= capacity
+    many = whole.clues[:430]  # more than are remembered
+    small = whole.only("wordnet")
+    assert np.array_equal(small.clue_list_logits(many)[:2], small.clue_list_logits(many[:2]))
 
 
 def test_a_card_is_read_against_the_clue_list_once(monkeypatch):
-    lexicon, read = load_lexicon().only("spacy", "wordnet"), []
-    lexicon._recent.clear()
+    lexicon, read = Lexicon(load_lexicon().header, load_lexicon().arrays).only("wordnet"), []
     evidence = lexicon.evidence
     monkeypatch.setattr(lexicon, "evidence", lambda words: read.append(words) or evidence(words))
     for cards in (["WHALE", "SHIP"], ["SHIP"], ["PIANO", "WHALE"]):

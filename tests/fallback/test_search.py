@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,7 +12,7 @@ from edamame.game.pool import default_pool
 from fallback import ClassicScorer, InputError, check_clue, listen, load_lexicon, suggest
 from fallback.search.advisor import explain, word_notes
 from fallback.search.clues import SearchOptions, Suggestion, search
-from fallback.search.odds import Reading, appraise
+from fallback.search.odds import appraise
 from fallback.search.stakes import Board, solo_stakes
 
 BOARD = {
@@ -121,7 +122,7 @@ def test_a_likely_typo_is_named():
 def test_the_odds_equal_a_sum_over_every_order_of_guesses(pulls):
     board = Board(("a", "b", "c"), neutral=("d",), assassin=("e",))
     pull = dict(zip("abcde", pulls))
-    found = appraise([Reading(1.0, pull)], board, solo_stakes(3, 0))
+    found = appraise(np.log(pulls)[:, None], np.ones(1), board, solo_stakes(3, 0))
     for number, appraisal in enumerate(found, 1):
         hits = deaths = 0.0
         for order in itertools.permutations("abcde"):

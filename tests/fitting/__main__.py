@@ -4,9 +4,9 @@ import argparse
 import zlib
 from statistics import fmean, stdev
 
-from fallback.tuning import TUNED, Tuning
+from edamame.tuning import TUNED, Tuning
 from tests.fitting.objectives import OBJECTIVES
-from tests.fitting.turns import games, read_rows
+from tests.fitting.turns import clues, games, read_rows
 
 FIRST_SEED = 10_000  # the benchmarks play the seeds below it
 STEP = 1.25
@@ -46,30 +46,36 @@ def fit(objective, boards, steps=3):
     return best
 
 
-def halves(recorded):
-    """Games that share a board stay together."""
+def halves(groups, by):
+    """Games that share a board stay together, and so do the links of one clue."""
     sides = [[], []]
-    for turns in recorded:
-        sides[zlib.crc32(str(turns[0]["game"]).encode()) % 2].append(turns)
+    for rows in groups:
+        sides[zlib.crc32(str(rows[0][by]).encode()) % 2].append(rows)
     return sides
 
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(prog="python -m tests.fitting", description=__doc__)
-    parser.add_argument("turns", nargs="*", metavar="TURNS", help="files of turns with their keys")
+    parser.add_argument(
+        "turns", nargs="*", metavar="TURNS", help="files of keyed turns, or of links"
+    )
     parser.add_argument("--only", choices=OBJECTIVES, action="append", help="a group to fit")
     parser.add_argument("--games", type=int, default=400, help="how many games to generate")
     options = parser.parse_args(arguments)
     try:
-        recorded = halves(games(read_rows(options.turns)))
+        boards = {
+            "games": halves(games(read_rows(options.turns)), "game"),
+            "links": halves(clues(read_rows(options.turns, "card")), "clue"),
+        }
     except (OSError, ValueError, KeyError) as error:
         parser.error(f"the turns cannot be read: {error!r}")
     seeds = range(FIRST_SEED, FIRST_SEED + options.games)
+    boards["seeds"] = seeds[::2], seeds[1::2]
     for name in options.only or OBJECTIVES:
         objective = OBJECTIVES[name]
-        fitting, held_out = recorded if objective.recorded else (seeds[::2], seeds[1::2])
+        fitting, held_out = boards[objective.boards]
         if min(len(fitting), len(held_out)) < 2:
-            print(f"{name}: skipped; it needs more {'TURNS' if objective.recorded else '--games'}")
+            print(f"{name}: skipped; it needs more {objective.boards}")
             continue
         best = fit(objective, fitting)
         gains = [objective.score(best, board) - objective.score(TUNED, board) for board in held_out]

@@ -7,10 +7,13 @@ from typing import Callable
 from edamame.agents import CodemasterAgent, GuesserAgent
 from edamame.game.classic import ClassicGame
 from edamame.game.duet import DuetGame
+from edamame.game.views import PastTurn
 from edamame.settings import Settings
 from edamame.strategy.lexical import LexicalPlayer
+from edamame.strategy.listening import Listeners
+from edamame.strategy.teammate import Teammate
 from fallback import load_lexicon
-from fallback.lexicon.listener import readings
+from fallback.lexicon.listener import OWN, real_chance, strangers
 from tests.fitting.turns import guess_views
 
 # In clues. A miss costs its average, since assassins are too rare to count one by one.
@@ -22,7 +25,7 @@ HELD_OUT_SOURCE = "mpnet"
 class Objective:
     score: Callable
     unit: str
-    recorded: bool  # its boards are recorded games, and not seeds
+    boards: str  # recorded "games", labelled "links", or "seeds"
     constants: tuple  # a name, or a name and a place in its tuple
 
 
@@ -39,26 +42,30 @@ def guessing(tuning, turns):
 
 
 def partner(tuning, turns):
-    """The mixture's chance of each recorded order of guesses. Our own guesses are no evidence."""
-    total = 0.0
+    """The chance of a game's recorded guesses. Our own guesses are no evidence."""
+    listeners = Listeners(load_lexicon(), tuning)
+    teammate = Teammate.expected(listeners)
+    chances = teammate.chances
     for row in (row for row in turns if row["player"] != "edamame"):
-        chance = 0.0
-        for weight, chances in readings(row["clue"], row["words"], tuning=tuning):
-            left = dict(chances)
-            for card in row["guesses"][: row["number"] or 1]:
-                weight *= left[card] / sum(left.values())
-                del left[card]
-            chance += weight
-        total += math.log(max(chance, 1e-12))
-    return total
+        turn = PastTurn(True, row["clue"], row["number"] or 1, [(g, "own") for g in row["guesses"]])
+        chances = chances * teammate.likelihood(turn, listeners.hear(row["clue"], row["words"]))
+    return math.log(chances.sum())
 
 
-def team(tuning, lexicon):
-    settings = Settings(policy="offline", tuning=tuning)
+def links(tuning, rows):
+    """The chance of a judge's labels on one clue's links."""
+    lexicon = load_lexicon()
+    evidence = lexicon.evidence([row["card"] for row in rows], [rows[0]["clue"]])
+    real = real_chance(evidence.logits(strangers(lexicon, tuning)[OWN].listener), tuning)[:, 0]
+    return sum(math.log(max(p if row["real"] else 1 - p, 1e-4)) for p, row in zip(real, rows))
+
+
+def team(tuning, lexicon, teammate="auto"):
+    settings = Settings(policy="offline", teammate=teammate, tuning=tuning)
     return CodemasterAgent(settings, lexicon=lexicon), GuesserAgent(settings, lexicon=lexicon)
 
 
-def strangers(tuning):
+def unlike_teams(tuning):
     """Two teams with no source in common."""
     whole = load_lexicon()
     return team(tuning, whole.without(HELD_OUT_SOURCE)), team(tuning, whole.only(HELD_OUT_SOURCE))
@@ -85,12 +92,12 @@ def solo_score(codemaster, guesser, seed):
 
 
 def solo(tuning, seed):
-    (codemaster, _), (_, guesser) = strangers(tuning)
+    (codemaster, _), (_, guesser) = unlike_teams(tuning)
     return -solo_score(codemaster, guesser, seed)
 
 
 def duet(tuning, seed):
-    teams = dict(zip("AB", strangers(tuning)))
+    teams = dict(zip("AB", unlike_teams(tuning)))
     game = play_out(DuetGame.deal(seed), lambda side: teams[side][0], lambda side: teams[side][1])
     return float(game.ending == "all found")
 
@@ -99,25 +106,23 @@ OBJECTIVES = {
     "guesser": Objective(
         guessing,
         "clues saved a game",
-        True,
+        "games",
         (
-            *(("codemaster_sharpness", place) for place in (1, 2)),
+            *(("kind_sharpness", place) for place in (1, 2)),
             *("unseen_link", "unknown_link", "big_number_odds", "clues_per_card_left"),
         ),
     ),
     "partner": Objective(
-        partner, "log likelihood a game", True, ("like_us", "decisiveness", "ties_alone")
+        partner, "log likelihood a game", "games", ("decisiveness", "vectors_sureness")
+    ),
+    "links": Objective(
+        links,
+        "log likelihood a clue",
+        "links",
+        ("even_link", "link_spread", "noted_link", "loose_link"),
     ),
     "codemaster": Objective(
-        solo,
-        "clues saved a game",
-        False,
-        ("least_link", "sparse_leeway", "doubt_link", "clues_per_card", "hard_card_share"),
+        solo, "clues saved a game", "seeds", ("clues_per_card", "plan_share", "plan_sureness")
     ),
-    "duet": Objective(
-        duet,
-        "games won",
-        False,
-        ("plan_sharpness", "spare_clue_worth", "plan_assassin_penalty", "duet_assassin_penalty"),
-    ),
+    "duet": Objective(duet, "games won", "seeds", ("spare_clue_worth",)),
 }

@@ -1,25 +1,23 @@
 import json
 
-import pytest
-
-from fallback.tuning import CONSTANTS
+from edamame.tuning import CONSTANTS
 from tests.fitting.__main__ import fit, main
 from tests.fitting.objectives import OBJECTIVES, Objective
 
 
 def test_the_search_moves_each_constant_toward_its_best_and_stays_in_range():
     def score(tuning, _):
-        return tuning.like_us - tuning.codemaster_sharpness[1]
+        return tuning.like_us - tuning.kind_sharpness[1]
 
-    best = fit(Objective(score, "", False, ("like_us", ("codemaster_sharpness", 1))), [0])
+    best = fit(Objective(score, "", "seeds", ("like_us", ("kind_sharpness", 1))), [0])
     assert CONSTANTS["like_us"].default < best.like_us <= 1
-    assert best.codemaster_sharpness[1] < CONSTANTS["codemaster_sharpness"].default[1]
+    assert best.kind_sharpness[1] < CONSTANTS["kind_sharpness"].default[1]
 
 
-@pytest.mark.parametrize("name", OBJECTIVES)
-def test_every_fitted_constant_exists(name):
-    for constant in OBJECTIVES[name].constants:
-        assert (constant if isinstance(constant, str) else constant[0]) in CONSTANTS
+def test_the_constants_that_are_called_fitted_are_those_that_are_fitted():
+    named = (constant for objective in OBJECTIVES.values() for constant in objective.constants)
+    fitted = {constant if isinstance(constant, str) else constant[0] for constant in named}
+    assert fitted == {name for name, one in CONSTANTS.items() if one.metadata["fitted"]}
 
 
 def test_recorded_turns_are_fitted_and_scored_on_other_boards(tmp_path, capsys):

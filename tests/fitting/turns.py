@@ -8,15 +8,20 @@ from pathlib import Path
 from edamame.game.views import CardGroup, GuessView, PastTurn
 
 
-def read_rows(paths):
-    """The turns that have a key."""
+def read_rows(paths, field="labels"):
+    """The rows that have this field: by default, the turns that have a key."""
     lines = (line for path in paths for line in Path(path).read_text("utf-8").splitlines())
-    return [row for row in map(json.loads, filter(str.strip, lines)) if row.get("labels")]
+    return [row for row in map(json.loads, filter(str.strip, lines)) if row.get(field)]
 
 
 def games(rows):
     for _, turns in groupby(rows, lambda row: (row["source"], row["game"], row["player"])):
         yield list(turns)
+
+
+def clues(links):
+    for _, rows in groupby(sorted(links, key=lambda row: row["clue"]), lambda row: row["clue"]):
+        yield list(rows)
 
 
 def guess_views(turns):

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from edamame.agents.custom import lexicon_of
 from edamame.settings import Settings
-from edamame.strategy.lexical import LexicalPlayer
 from fallback import familiarity, listen, load_lexicon
 
 FOLDER = Path(__file__).parent
@@ -12,8 +11,7 @@ FOLDER = Path(__file__).parent
 
 def test_notes():
     settings = Settings(notes=str(FOLDER / "v1" / "notes.txt"))
-    player = LexicalPlayer(settings, lexicon_of(settings))
-    assert player.listen("ocean", ["GLOVE", "ZORBLAX"])["ZORBLAX"] > 0.9
+    assert listen("ocean", ["GLOVE", "ZORBLAX"], lexicon=lexicon_of(settings))["ZORBLAX"] > 0.9
 
 
 def test_a_taught_lexicon():

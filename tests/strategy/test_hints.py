@@ -10,6 +10,9 @@ from edamame.settings import Settings
 from edamame.strategy.beliefs import Beliefs
 from edamame.strategy.hints import read_clues
 from edamame.strategy.lexical import LexicalPlayer
+from edamame.strategy.listening import Listeners
+from edamame.strategy.teammate import Teammate
+from edamame.tuning import TUNED
 from fallback import load_lexicon
 
 FRUIT = {"APPLE", "BANANA", "PEACH", "CHERRY"}
@@ -32,7 +35,8 @@ def played(seen):
 
 
 def beliefs(seen):
-    return Beliefs(seen.groups, *read_clues(seen, LexicalPlayer(Settings(), load_lexicon())))
+    listeners = Listeners(load_lexicon(), TUNED)
+    return Beliefs(seen.groups, *read_clues(seen, listeners), Teammate.expected(listeners))
 
 
 @pytest.mark.parametrize("number", [0, -1, 6, 8, 99])
@@ -63,7 +67,7 @@ def test_the_same_clue_again_is_not_twice_the_evidence():
 @pytest.mark.parametrize(("clue", "number"), [("PONY", 1), ("horse", 1), ("music", 8)])
 def test_an_odd_habit_lowers_trust(clue, number):
     plain, odd = (
-        beliefs(view(*given, FOUND_HORSE)).codemaster()["erratic"]
+        beliefs(view(*given, FOUND_HORSE)).teammate().by_kind()["erratic"]
         for given in (("music", 1), (clue, number))
     )
     assert odd > 2 * plain

@@ -48,7 +48,7 @@ def turns_of(table, seed):
 def _some_clue(match, dice):
     """Mostly a good word, at times any word; and a number that is often too high or unlimited."""
     view, lexical = match.game.clue_view(), LexicalPlayer(SETTINGS, lexicon_of(SETTINGS))
-    good = dice.choice(lexical.clues(view, lexical.stakes(view), 4))
+    good = dice.choice(lexical.cluing(view).clues(4))
     clue = good.clue if dice.random() < 0.7 else dice.choice(load_lexicon().clues)
     number = dice.choice([good.number, good.number + 1, 1, 0])
     return (clue if match.check_clue(clue).legal else good.clue), min(

@@ -68,7 +68,8 @@ class ClueMove:
             except Fault:
                 return  # it is on record, and each gate allows for a missing listener
             if order := find_cards(reply.ranking, cards):
-                into.append(Ranking(reading, tuple(order[:10])))
+                linked = None if reply.linked is None else tuple(find_cards(reply.linked, cards))
+                into.append(Ranking(reading, tuple(order[:10]), linked))
                 into.sort(key=lambda ranking: READINGS.index(ranking.listener))
             else:
                 listener = session.speaker("listener")
@@ -101,9 +102,3 @@ class ClueMove:
         card, chance = danger[0], percent(danger[1])
         reason = f"Vetoed: the lexicon puts the first guess on an assassin, {card}, at {chance}."
         return replace(reject(reason), assassin_chance=danger[1])
-
-
-def orders_of(rankings: Sequence[Ranking]) -> list[tuple[str, ...]]:
-    """One for each listener, as a gate takes them. A listener that failed has an empty one."""
-    heard = {ranking.listener: ranking.words for ranking in rankings}
-    return [heard.get(reading, ()) for reading in READINGS]

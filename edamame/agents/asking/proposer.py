@@ -13,8 +13,8 @@ from ...llm.conversation import Conversation, race
 from ...llm.model import Fault
 from ...llm.prompts import Question, forecast_question, plan_question
 from ...llm.replies import ClueReply
-from ...trace import Attempt, Decision, Proposal, Ranking, Source
-from .move import ClueMove, orders_of
+from ...trace import Attempt, Decision, Proposal, Ranking, Source, orders_of
+from .move import ClueMove
 
 _QUESTIONS: dict[str, Callable[..., Question[Any]]] = {
     "clue": forecast_question,
@@ -97,11 +97,13 @@ async def ask_primary_first(move: ClueMove, task: str, propose: Propose) -> None
     async def stand_by() -> None:
         left = session.deadline.left
         # It needs one timeout for its clue, and one for the listeners.
-        with anyio.move_on_after(max(left - 2 * session.settings.backup_timeout, left / 3)):
+        wait = max(left - 2 * session.settings.backup_timeout, left / 3)
+        with anyio.move_on_after(wait):
             await primary_ended.wait()
-            tried = [attempt for attempt in session.notes.attempts if attempt.source == "primary"]
-            if tried and tried[-1].proposal:
-                return
+        tried = [attempt for attempt in session.notes.attempts if attempt.source == "primary"]
+        # By the session's clock, which a cache moves on as it replays.
+        if left - session.deadline.left < wait and tried and tried[-1].proposal:
+            return
         await Proposer(move, task, "backup", patient=True).run(propose)
 
     async with anyio.create_task_group() as requests:

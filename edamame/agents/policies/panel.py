@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from ...trace import Attempt, Proposal, Source
 from .policy import Policy
 
 if TYPE_CHECKING:
-    from ...strategy.shortlist import Listed, Shortlist
+    from ...strategy.shortlist import Hearing, Shortlist
     from ..asking.move import ClueMove
 
 
@@ -40,7 +41,7 @@ async def _take_ideas(move: ClueMove, shortlist: Shortlist, role: Source) -> Non
         for idea in ideas:
             proposal = Proposal(idea.clue, idea.number, idea.targets, reasoning=reply.reasoning)
             problem = await move.objection(proposal)
-            shortlist.enter(origin, proposal, move.limits)
+            shortlist.enter(replace(origin, proposal=proposal), move.limits)
             problems += [f"{idea.clue}: {problem}"] if problem else []
         if len(problems) < len(ideas):
             return await _hear(move, shortlist.first_hearings(role))
@@ -49,7 +50,7 @@ async def _take_ideas(move: ClueMove, shortlist: Shortlist, role: Source) -> Non
         conversation.refuse(" ".join(problems) or "The list of clues was empty.")
 
 
-async def _hear(move: ClueMove, hearings: list[tuple[Listed, str]]) -> None:
+async def _hear(move: ClueMove, hearings: list[Hearing]) -> None:
     await move.together(
         *(partial(move.hear, one.clue, one.rankings, 0, [reading]) for one, reading in hearings)
     )

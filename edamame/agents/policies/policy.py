@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from fallback.tuning import Tuning
-
 from ...game.views import GuessView
 from ...strategy.guessing import plain_count
 from ...trace import Pick
+from ...tuning import Tuning
 
 if TYPE_CHECKING:  # these need packages that an entry may lack
     from ...strategy.lexical import LexicalPlayer
@@ -69,7 +68,7 @@ class Policy:
 
     @property
     def gate_arguments(self) -> tuple[str, ...]:
-        """Those that an entrant's gate is called with. None if the policy takes no gate."""
+        """Those that an entrant's gate is called with. Empty if the policy takes no gate."""
         if self.task == "clue":
             return ("proposal", "key", "limits")
-        return ("proposal", "rankings", "key", "limits") if self.may_give_up else ()
+        return ("proposal", "rankings", "key", "limits") if self.has_listeners else ()

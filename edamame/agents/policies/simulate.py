@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from fallback.tuning import Tuning
-
 from ...game.views import GuessView
 from ...gates.legal import reject, target_objection
 from ...gates.simulate import simulate_gate
 from ...strategy.guessing import guess_limit, has_usable_number, plain_count
 from ...trace import Pick
+from ...tuning import Tuning
 from .policy import Policy
 
 if TYPE_CHECKING:

@@ -1,0 +1,75 @@
+"""Who the teammate is: a chance for each kind of reader, which every revealed guess updates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fallback.lexicon.listener import OWN, Reader, strangers
+from fallback.search.odds import Reals
+
+from ..game.views import TEAMMATES, PastTurn
+from .listening import Heard, Listeners
+
+
+@dataclass(frozen=True)
+class Teammate:
+    listeners: Listeners
+    readers: tuple[Reader, ...]
+    # Our own seats are both keyless. The guesser then takes just its listener's best cards, and
+    # the codemaster counts just those.
+    own_is_exact: bool = False
+
+    @classmethod
+    def expected(cls, listeners: Listeners, own: float = 0.0, *, exact: bool = False) -> Teammate:
+        """Before any move: our own other seat with the chance `own`, and otherwise a stranger."""
+        readers = strangers(listeners.lexicon, listeners.tuning)
+        stranger = cls(listeners, readers, exact)
+        chances = (1 - own) * stranger.chances
+        chances[OWN] += own
+        return stranger.with_chances(chances)
+
+    @property
+    def chances(self) -> Reals:
+        return np.array([reader.chance for reader in self.readers])
+
+    def by_kind(self) -> dict[str, float]:
+        return {kind: sum(r.chance for r in self.readers if r.kind == kind) for kind in TEAMMATES}
+
+    def each(self, by_kind: Sequence[float]) -> Reals:
+        """A constant that has a value for each kind, for each reader."""
+        return np.array([by_kind[TEAMMATES.index(reader.kind)] for reader in self.readers])
+
+    def mean(self, by_kind: Sequence[float]) -> float:
+        return float(self.chances @ self.each(by_kind))
+
+    def with_chances(self, weights: Reals) -> Teammate:
+        chances = ((weights + 1e-300) / (weights + 1e-300).sum()).tolist()
+        readers = (reader._replace(chance=chance) for reader, chance in zip(self.readers, chances))
+        return replace(self, readers=tuple(readers))
+
+    def after_guesses(self, turns: Iterable[tuple[PastTurn, Heard]]) -> Teammate:
+        chances = self.chances
+        for turn, heard in turns:
+            chances = chances * self.likelihood(turn, heard)
+            chances /= chances.sum()
+        return self.with_chances(chances)
+
+    def likelihood(self, turn: PastTurn, heard: Heard) -> Reals:
+        """Each reader's chance of this turn's guesses. One past the number may be for any clue."""
+        logits = heard.logits * np.array([[reader.sureness] for reader in self.readers])
+        pulls = np.exp((logits - logits.max(axis=1, keepdims=True)).clip(-30))
+        lapse = self.each(self.listeners.tuning.kind_lapse)
+        if self.own_is_exact and turn.number > 0:
+            pulls[OWN, np.argsort(-logits[OWN], kind="stable")[turn.number :]] = 1e-300
+        else:
+            lapse[OWN] = lapse[OWN + 1]
+        chance = np.ones(len(pulls))
+        guessed = dict.fromkeys(word for word, _ in turn.guesses[: max(turn.number, 0)])
+        for taken, card in enumerate(map(heard.cards.index, guessed)):
+            meant = pulls[:, card] / pulls.sum(axis=1)
+            chance *= (1 - lapse) * meant + lapse / (len(heard.cards) - taken)
+            pulls[:, card] = 0
+        return chance
