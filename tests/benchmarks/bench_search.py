@@ -62,7 +62,7 @@ def measure(lexicon):
     print(
         f"{len(vocabulary):,} clues of {vocabulary.shape[1]} numbers: a clue in"
         f" {search * 1e3:.1f} ms, the product in {product * 1e3:.1f} ms:"
-        f" {search / product:.1f} times; target 3"
+        f" {search / product:.1f} times; target 2"
     )
     return search
 
