@@ -3,4 +3,4 @@
 The names that docs/api.md lists are public. Every other module and name is private.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -18,7 +18,8 @@ PUBLIC = {
     "fallback": "ClassicScorer ClueCheck InputError LexiconError Suggestion barely_known"
     " check_clue familiarity listen load_lexicon suggest",
     "edamame.competition": "Codemaster Guesser",
-    "edamame.gates": "ClueLimits Decision Proposal allow forecast_gate reject simulate_gate",
+    "edamame.gates": "Candidate ClueLimits ClueView Decision GuessView PastTurn Pick Proposal allow"
+    " forecast_gate reject simulate_gate",
     "edamame.regate": "Case recorded_cases",
     "edamame.testing": "Delayed FAULTS Received Response StandInPlayer StandInServer",
 }

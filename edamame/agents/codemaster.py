@@ -134,7 +134,9 @@ class CodemasterAgent(Agent):
             lambda session: policy.deliberate(move(session), shortlist),
         )
         decide = (
-            partial(self._decide, gate, deadline=deadline.sparing(LAST_MOMENT)) if gate else None
+            partial(self._decide, gate, policy, deadline=deadline.sparing(LAST_MOMENT))
+            if gate
+            else None
         )
         verdicts = self.from_lexicon(lambda _: _through_gate(shortlist, view, limits, decide)) or ()
         helped = any(
@@ -151,16 +153,15 @@ class CodemasterAgent(Agent):
         from .asking.move import ClueMove
 
         gate = self.own_gate(policy, view)
-        decide = partial(self._decide, gate) if gate else None
+        decide = partial(self._decide, gate, policy) if gate else None
         return ClueMove(session, view, self.limits(policy, view), self.warn, self._lexical, decide)
 
-    def _decide(
-        self, gate: OwnGate, proposal: Proposal, view: ClueView, *evidence: Any, **keywords: Any
-    ) -> Decision:
+    def _decide(self, gate: OwnGate, policy: Policy, *arguments: Any, **keywords: Any) -> Decision:
         try:
-            decision = gate.decide(proposal, view, *evidence, **keywords)
+            decision = gate.decide(*arguments, **keywords)
         except FunctionFailure as failure:
-            self.warn(f"{self.settings.redact(str(failure))}, so that clue is not played")
+            outcome = "stock's verdicts stand" if policy.weighs else "that clue is not played"
+            self.warn(f"{self.settings.redact(str(failure))}, so {outcome}")
             # Its own words may name the assassin, and a fault is shown to a guesser.
             raise Fault("lasting", "the custom gate failed") from None
         return replace(decision, reason=self.settings.redact(decision.reason))
