@@ -1,9 +1,11 @@
 """The packed entry in the unchanged official framework, where this project cannot be imported."""
 
+import shutil
 import subprocess
 
 import pytest
 
+from edamame.agents.custom.function import FUNCTION_JOBS
 from edamame.testing import FAULTS, StandInServer
 from tests.entry.framework import (
     PYTHON,
@@ -19,6 +21,20 @@ from tests.entry.framework import (
 KEY = "sk-test-0123456789abcdef"
 # The client reads fenced JSON, and asks again without a refused parameter.
 HARMLESS = ("code_fence", "bad_parameter")
+# Its helper has the name of one of the framework's modules.
+OWN_FUNCTIONS = """
+from edamame.gates import Proposal, allow, reject
+from game import most
+
+def gate(proposal, key, limits):
+    return reject("Mine.") if len(proposal.clue) % 3 == most() else allow(proposal, 9, "")
+
+def choose_clue(view, candidates):
+    return Proposal(candidates[0].proposal.clue, most())
+
+def choose_guesses(view, picks):
+    return [pick.word for pick in picks[: most()]]
+"""
 
 
 @pytest.fixture
@@ -75,6 +91,30 @@ def test_50_games_through_the_stand_in(home):
     assert {request.key for request in server.requests} == {KEY}
     assert "theirs" not in {request.model for request in server.requests}
     assert report["network_calls"] > 0
+
+
+@needs_framework
+def test_an_entry_with_functions_of_its_own(home, tmp_path):
+    project = tmp_path / "my project"
+    (project / "data").mkdir(parents=True)
+    (project / "data" / "most.txt").write_text("1")
+    (project / "game.py").write_text("def most(): return int(open('data/most.txt').read())")
+    (project / "mine.py").write_text(OWN_FUNCTIONS)
+    functions = {job: f"{project / 'mine.py'}:{job}" for job in FUNCTION_JOBS}
+    with StandInServer() as server:
+        pack(home, policy="panel", base_url=server.url, **functions)
+        shutil.rmtree(project)
+        doctor = [PYTHON, "-m", "players.Edamame.doctor"]
+        examined = subprocess.run(doctor, cwd=home, input=b"", capture_output=True)
+        report = run_games(home, [{"seed": 0}, {"seed": 1, "single_team": False, "turns": 4}])
+    assert examined.returncode == 0 and examined.stdout.count(b"of real play") == 3, examined
+    moves = [move for game in report["games"] for move in game["moves"]]
+    assert ["clue" in move for move in moves] == [True, False] * (len(moves) // 2)
+    assert {move["clue"][1] for move in moves[::2]} == {1}
+    attempts = [attempt for trace in traces(*report["games"]) for attempt in trace["attempts"]]
+    assert any(a["decision"] and a["decision"]["reason"] == "Mine." for a in attempts)
+    assert report["stderr"] == "" and report["network_calls"] > 0
+    assert report["our_top_level"] == ["players"]
 
 
 @needs_framework
