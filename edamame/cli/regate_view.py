@@ -91,7 +91,7 @@ def _print_choices(changes: Iterable[ChangedChoice], trial: ChoiceTrial, gap: bo
         if choice.figures and not choice.same_word:
             old, new = choice.figures
             say(
-                f"  Expected hits go from {old.expected_hits:.1f} to {new.expected_hits:.1f},"
+                f"  Expected hits go from {old.expected_hits:.2f} to {new.expected_hits:.2f},"
                 f" and the assassin from {percent(old.assassin_chance)}"
                 f" to {percent(new.assassin_chance)}."
             )

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from ..agents.codemaster import after_own_move
 from ..agents.custom.host.child import describe
 from ..agents.policies import policy_named
 from ..game.classic import ClassicGame
@@ -67,6 +68,8 @@ class Machines:
             move = self._callbacks.clue(seat)
         else:
             options = {"fall_back": False} if may_give_up else {}
+            clues = (m.trace for m in record.moves[::-1] if m.seat == seat and m.kind == "clue")
+            view = after_own_move(view, next(clues, None))
             trace, seconds = self.ask(seat, "give_clue", view, **options)
             if trace.clue is None and may_give_up:
                 return Move(seat, "give up", seconds=seconds, trace=trace)

@@ -75,6 +75,8 @@ def examine(
     yield from _customs(settings, packed)
 
     missing = yield from _packages(list(OLDEST) if asks_models(settings) else ["numpy"])
+    if packed_file:
+        yield from _own_packages(packed_file.with_name("requirements.txt"))
     if "numpy" not in missing:
         yield _lexicon(settings)
     yield _word_forms()
@@ -97,7 +99,8 @@ def unfit_to_compete(settings: Settings) -> str:
     for policy in map(policy_for, (settings, settings.for_guesser())):
         if not policy.competes:
             return f"{policy.name} plays clues unchecked, and is only a yardstick for the arena."
-    if settings.wall >= CALLBACK_LIMIT and asks_models(settings):
+    waits = asks_models(settings) or settings.choose_clue or settings.choose_guesses
+    if settings.wall >= CALLBACK_LIMIT and waits:
         return f"the wall is {settings.wall:g} s, but a move must take under {CALLBACK_LIMIT:g} s."
     return ""
 
@@ -153,6 +156,17 @@ def _packages(names: list[str]) -> Generator[Finding, None, set[str]]:
     if versions:
         yield Finding("Packages", ", ".join(versions))
     return unusable
+
+
+def _own_packages(requirements: Path) -> Iterator[Finding]:
+    """Those that the entrant added. A function may import one only late in some game."""
+    text = requirements.read_text("utf-8") if requirements.is_file() else ""
+    unconditional = re.findall(r"^([\w.-]+)[^;\n]*$", text, re.MULTILINE)
+    for name in (name for name in unconditional if name not in OLDEST):
+        try:
+            yield Finding("Packages", f"{name} {metadata.version(name)}")
+        except metadata.PackageNotFoundError:
+            yield Finding("Packages", f"{name} is not installed", _AS_CHECKED)
 
 
 def _numbers(version: str) -> list[int]:

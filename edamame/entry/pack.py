@@ -6,6 +6,7 @@ import json
 import keyword
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from fallback.lexicon import BUNDLED, load_lexicon
 
 from .. import __version__
 from ..agents.custom import require_usable
+from ..files.atomic import naming_file
 from ..settings import FILE_NAME, OPENAI_URL, Settings
 from . import own_moves
 from .doctor import OLDEST, asks_models, policies_of, unfit_to_compete
@@ -82,16 +84,20 @@ def _try_functions(settings: Settings, files: dict[str, bytes], team: str) -> No
     for tried in try_functions(settings):
         if tried.failed:
             raise InputError(f"Nothing is packed, since {tried.text}.")
-    with tempfile.TemporaryDirectory() as framework:
+    framework = tempfile.mkdtemp()
+    try:
         for name, content in files.items():
             path = Path(framework, "players", team, name)
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            with naming_file(path):
+                path.write_bytes(content)
         # With none of our variables, since the organisers set none.
         ours = ("EDAMAME_", "OPENAI_", "PYTHONSAFEPATH")
         environ = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         command = [sys.executable, "-m", f"players.{team}.{own_moves.__name__}"]
         done = subprocess.run(command, cwd=framework, env=environ, capture_output=True)
+    finally:  # Windows may still hold the folder of a process that has just ended
+        shutil.rmtree(framework, ignore_errors=True)
     if done.returncode:
         said = (done.stdout or done.stderr[-500:]).decode(errors="replace").strip()
         raise InputError(settings.redact(f"Nothing is packed. In a copy of the entry: {said}."))

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from fallback.errors import InputError
 
-from ..files.atomic import write_atomically
+from ..files.atomic import naming_file, write_atomically
 from ..files.text import read_text
 from ..files.versions import check_version
 from ..settings import FILE_NAME
@@ -128,7 +128,7 @@ def _hide_from_git(archive: Path) -> None:
     rules, rule = archive.with_name(".gitignore"), f"/{archive.name}*".encode()
     existing = rules.read_bytes() if rules.exists() else b""
     if rule not in existing.splitlines():
-        with rules.open("ab") as file:
+        with naming_file(rules), rules.open("ab") as file:
             file.write(b"%s%s\n%s\n" % (b"\n" if existing else b"", _GIT_NOTE.encode(), rule))
 
 

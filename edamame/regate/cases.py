@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from fallback.errors import found_in
 
-from ..agents.policies import policy_named
+from ..agents import CodemasterAgent
+from ..agents.policies import KEYLESS, policy_named
 from ..arena.results import Results, holds_results
 from ..engine.players import side_of
 from ..engine.record import Move, Record
@@ -18,6 +20,7 @@ from ..engine.record_file import parse_record, stored_games
 from ..game.views import ClueView, Role
 from ..gates import ClueLimits, Decision, Proposal, reject
 from ..gates.legal import Key
+from ..settings import Settings
 from ..trace import READINGS, Attempt, Trace
 from ..warn import Warn, warn
 
@@ -115,13 +118,12 @@ def cases_of(clue: RecordedClue) -> Iterator[Case]:
     policy = policy_named(trace.policy)
     limits = ClueLimits(
         rules=record.rules,
-        failed=view.failed_clues,
+        failed=_keyless().limits(policy, view).failed,  # with those that the teammate misread
         banned=tuple(clue.settings.get("banned", ())),
         also_visible=view.also_visible,
         least_number=min(view.least_number, most or view.least_number),
         max_number=most,
     )
-    pace = -(-len(view.cards("own")) // view.timer.clues_left) if view.timer else 1
     for attempt in trace.attempts:
         if attempt.proposal is None:
             continue
@@ -140,13 +142,18 @@ def cases_of(clue: RecordedClue) -> Iterator[Case]:
             view.key,
             replace(limits, cleared=(attempt.proposal.clue,)) if refereed else limits,
             _rankings(attempt, listeners_only="rankings" in policy.gate_arguments),
-            pace,
+            view.pace,
             decision,
             vetoed=not passed and decision.reason.startswith("Vetoed"),
             played=played,
             guesses=clue.guesses if played else (),
             view=view,
         )
+
+
+@cache
+def _keyless() -> CodemasterAgent:
+    return CodemasterAgent(Settings(policy=KEYLESS.name))
 
 
 def _rankings(attempt: Attempt, *, listeners_only: bool) -> tuple[tuple[str, ...], ...]:

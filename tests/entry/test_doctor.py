@@ -62,7 +62,7 @@ ADVICE = {
 
 @pytest.mark.parametrize("fault", sorted(set(FAULTS) - {"code_fence", "bad_parameter"}))
 def test_a_failing_backup_is_named_with_what_to_do(examine, server, monkeypatch, fault):
-    monkeypatch.setattr("edamame.llm.race._FIRST_PAUSE", 0)
+    monkeypatch.setattr("edamame.llm.conversation._FIRST_PAUSE", 0)
     server.always(fault, model="b")
     timeout = 0.1 if fault in ("hang", "drip") else 15
     code, out = examine(api_key=KEY, base_url=server.url, backup_model="b", backup_timeout=timeout)

@@ -138,7 +138,9 @@ def test_pack_carries_code_data_notes_and_requirements_and_nothing_else(project)
 
     shutil.rmtree(folder / "mine")
     (entry.folder / "own_2" / "data" / "n").unlink()
+    (entry.folder / "requirements.txt").write_text("\n".join([*required, "absent-here==1"]))
     doctor = subprocess.run([sys.executable, entry.folder / "doctor.py"], capture_output=True)
+    assert b"absent-here is not installed" in doctor.stdout and b"winonly" not in doctor.stdout
     assert b"ok    Gate      mine.rules:gate answered" in doctor.stdout
     assert b"FAIL  Guesses   the function guess.py:choose raised FileNotFound" in doctor.stdout
 
@@ -151,6 +153,12 @@ def test_an_offline_entry_keeps_the_gate_and_prompts_and_says_that_they_play_no_
     assert "own/gate.py" in done.out and "own/prompts/clue.txt" in done.out
     assert "yours plays no part" in done.err and "prompts play no part" in done.err
     assert "yours plays no part" in edamame("doctor").out
+
+
+def test_an_offline_entry_whose_function_could_hang_past_the_limit_is_refused(project):
+    folder = project("def choose(view, picks): pass")
+    with pytest.raises(InputError, match="under 60 s"):
+        pack(folder / "out", policy="offline", wall=75, choose_guesses="gate.py:choose")
 
 
 def test_a_guesser_with_a_model_keeps_the_server_and_its_packages(tmp_path):

@@ -63,7 +63,11 @@ def load(order: Message) -> tuple[Message, Callable[[Message], Message]]:
     opened = _note_reading()
     sys.path.insert(0, str(Path.cwd()))
     earlier, place = set(sys.modules), order["place"]
-    module = _run_file("_own", Path(place)) if place.endswith(".py") else import_module(place)
+    if place.endswith(".py"):
+        name = Path(place).stem  # as its tests and its helpers import it
+        module = _run_file(f"_own_{name}" if name in sys.modules else name, Path(place))
+    else:
+        module = import_module(place)
     function = getattr(module, order["function"], None)
 
     def files() -> list[str]:

@@ -99,7 +99,9 @@ def is_entrants(file: Path, home: Path) -> bool:
     if "__pycache__" in file.parts or not file.is_file() or is_library(file):
         return False
     systems = (*_SYSTEM_FOLDERS, sys.prefix, sys.base_prefix, os.environ.get("SYSTEMROOT", "/etc"))
-    return file.is_relative_to(home) or not any(map(file.is_relative_to, systems))
+    # The nearest folder decides, since a project may be in one of those, or hold its environment.
+    nearest = next((p for p in file.parents if p == home or p in map(Path, systems)), home)
+    return nearest == home
 
 
 def is_library(path: Path) -> bool:

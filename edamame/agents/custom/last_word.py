@@ -99,14 +99,11 @@ def ask_for_clue(
         reply["reasoning"],
     )
     # A candidate has passed already, perhaps by a referee's ruling that `limits` does not hold.
-    offered = next(
-        (c.proposal for c in candidates if fold(c.proposal.clue) == fold(chosen.clue)), None
-    )
+    offered = {fold(c.proposal.clue): c.proposal for c in candidates}.get(fold(chosen.clue))
     if offered and chosen.number >= min(offered.number, limits.least_number):
         unchanged = tuple(reply["targets"]) == offered.targets
-        chosen = replace(
-            offered, number=chosen.number, targets=offered.targets if unchanged else chosen.targets
-        )
+        targets = offered.targets if unchanged else chosen.targets
+        chosen = replace(offered, number=chosen.number, targets=targets)
     elif problem := objection(chosen, view.key, limits):
         said = f"{chosen.clue!r:.60} for {chosen.number}"
         raise FunctionFailure(f"{function.title} chose {said} ({problem.rstrip('.')})")
