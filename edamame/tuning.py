@@ -64,8 +64,11 @@ class Tuning(SearchTuning):
     spare_clue_worth: float = fitted(0.3, 0, 1)
     # How much worse an assassin is than running out of time, and what each agent found is worth
     # even in a lost game. A win is worth 1.
-    duet_assassin_penalty: float = preferred(1.0)
+    duet_assassin_penalty: float = preferred(2.0)
     agent_worth: float = preferred(0.05, 0, 1)
+    # The codemaster counts an assassin this many more times over. A stranger sees links to the
+    # three assassins that the lexicon cannot, above all at the end of a long clue.
+    duet_clue_caution: float = preferred(6.0)
 
     # -- The guesser's odds. Here a link is counted from the board's middle card.
     # Added to every pull, the middle card's being 1: a clue may have a reason that we cannot see.
@@ -142,7 +145,7 @@ _REPLACING = {
     "plan_sureness": "plan_sharpness",
     "paces, kind_pace and blank_turns": "miss_without_choice assassin_share opponent_share",
     "unclued_hit": "sudden_death_hit pointed_hit still_pointing",
-    "duet_assassin_penalty": "plan_assassin_penalty last_clue_assassin_penalty duet_assassin_share",
+    "duet_clue_caution": "plan_assassin_penalty last_clue_assassin_penalty duet_assassin_share",
     "kind_sharpness": "codemaster_sharpness",
     "kind_reliability": "codemaster_reliability",
     "model_odds": "own_way_hit_odds own_way_miss_odds poor_reply_odds",

@@ -101,7 +101,7 @@ class Cluing:
         # What a good clue leaves is what an assassin throws away, however little is found yet.
         worth = np.array(plan.stop)[(sizes := members(self._own).sum(axis=1))] + plan.set_bonus
         at_stake = float(worth[sizes <= 2].max())
-        fatal = (-tuning.duet_assassin_penalty * at_stake,) * len(plan.stop)
+        fatal = (-tuning.duet_clue_caution * at_stake,) * len(plan.stop)
         return replace(plan, assassin=fatal, clue_worth=tuning.clue_worth * at_stake)
 
     def _owed(self) -> dict[str, float]:
