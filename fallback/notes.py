@@ -4,8 +4,8 @@
     VADER, DARTH VADER: sith skywalker lightsaber | star force mask
 
 Names stand before the colon. After it come the associations, strongest first, and after an optional
-bar the cards that the name would be a clue for. A list is split at its commas, or else at its spaces,
-and at any slashes too.
+bar the cards that the name would be a clue for. A list is split at its commas, or else at its
+spaces, and at any slashes too.
 """
 
 from __future__ import annotations

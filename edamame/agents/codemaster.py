@@ -65,10 +65,8 @@ class CodemasterAgent(Agent):
         """What `choose_clue` is given after these attempts: stock's clue is the first candidate."""
         policy = policy_for(self.settings, duet=view.mode == "duet")
         limits = self.limits(policy, view)
-        more = self.from_lexicon(
-            lambda lexical: lexical.attempts(view, _OFFERED, limits.max_number)
-        )
-        cluing = self.from_lexicon(lambda lexical: lexical.cluing(view))
+        cluing = self.from_lexicon(lambda lexical: lexical.cluing(view, limits.max_number))
+        more = cluing and self.from_lexicon(lambda lexical: lexical.attempts(cluing, _OFFERED))
         candidates: dict[str, Candidate] = {}
         for attempt in (*_passed(attempts), *(more or ())):
             candidate = _candidate(attempt, view, cluing)
@@ -167,8 +165,8 @@ class CodemasterAgent(Agent):
         return replace(decision, reason=self.settings.redact(decision.reason))
 
     def _unaided(self, view: ClueView, policy: Policy) -> Trace:
-        limits = self.limits(policy, view)
-        found = self.from_lexicon(lambda lexical: lexical.attempts(view, 1, limits.max_number))
+        most = self.settings.max_number or policy.max_number
+        found = self.from_lexicon(lambda lexical: lexical.attempts(lexical.cluing(view, most), 1))
         if found:
             attempt = found[0]
         else:

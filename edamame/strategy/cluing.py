@@ -110,7 +110,8 @@ class Cluing:
         for clue, count in open_clues(self.view.history):
             for _ in range(min(count, len(cards))):
                 heard = self.teammate.listeners.hear(clue, cards)
-                if self.view.key[card := heard.order[0]] == "own":
+                card = heard.order[0]
+                if self.view.key[card] == "own":
                     owed[card] = heard.chances()[card]
                     cards.remove(card)
         return owed

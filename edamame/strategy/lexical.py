@@ -56,9 +56,9 @@ class LexicalPlayer:
     def shortlist(self, view: ClueView, limits: ClueLimits) -> Shortlist:
         return Shortlist(self.cluing(view, limits.max_number), limits)
 
-    def attempts(self, view: ClueView, limit: int, max_number: int | None = None) -> list[Attempt]:
+    def attempts(self, cluing: Cluing, limit: int) -> list[Attempt]:
         """The best clues, best first, as a trace holds them."""
-        return [self._attempt(clue, view) for clue in self.cluing(view, max_number).clues(limit)]
+        return [self._attempt(clue, cluing.view) for clue in cluing.clues(limit)]
 
     def ranking(self, clue: str, view: ClueView) -> Ranking:
         return Ranking.by_lexicon(self._listeners.hear(clue, view.key).order)
