@@ -32,7 +32,7 @@ def turns_of(table, seed):
     game = Setup(seat="spectator", table=table, seed=str(seed)).deal(None)
     person = (f"{game.side} codemaster",)
     match = Match(game, seat_people(game, person, ai), seed=seed, judge=Judge(None, "table"))
-    teammate = ai.agent("guesser")
+    teammate = match.players[f"{game.teammate(game.side)} guesser"].agent("guesser")
     while not match.run().over:
         clue, number = _some_clue(match, dice)
         clued = match.game.give_clue(clue, number)
