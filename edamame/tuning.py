@@ -96,25 +96,27 @@ class Tuning(SearchTuning):
 
     # -- A model as a listener, under `panel`
     # The lexicon's share beside a model, with each kind of teammate, on words that it knows.
-    kind_lexicon_say: tuple[float, ...] = preferred((0.25, 0.35, 0.6, 0.35), 0, 1)
+    kind_lexicon_say: tuple[float, ...] = preferred((0.35, 0.35, 0.6, 0.35), 0, 1)
     # The logits between one place in a model's order and the next, down to the last that tells.
     place_logits: float = preferred(1.4, 0.01, 10)
     telling_places: int = preferred(6, 1, 25)
-    # How surely our own guesser follows the listeners when it is a model too.
+    # When our own guesser is a model too: the chance that it takes just the cards of a lexicon's
+    # clue, and how surely it follows the listeners.
+    own_model_fidelity: float = preferred(0.8, 0, 1)
     own_model_sureness: float = preferred(2.5, 0.01)
     # The factor on sureness for a clue that no model heard: the lexicon flatters its own choice.
     unheard_sureness: float = preferred(0.7, 0.01, 1)
     # What a model's word for or against a link adds to the log-odds that it is real.
     vouched_logits: float = preferred(2.5)
     # Added to a model's log-odds for a guess within the number, with each kind of teammate.
-    kind_counted_logits: tuple[float, ...] = preferred((1.5, 0.7, 0.3, 0.0))
+    kind_counted_logits: tuple[float, ...] = preferred((2.2, 0.7, 0.3, 0.0))
     # The odds that a guessing model reads carefully and not erratically, before any move.
     model_odds: float = preferred(50.0, 0, 1e6)
     # The share of a careful model's picks that the lexicon sees no reason for.
     model_lapse: float = preferred(0.25, 0, 1)
     # The clues asked of each model and of the lexicon, and the requests to listeners in one move.
     panel_ideas: int = preferred(4, 1)
-    panel_lexicon_ideas: int = preferred(2, 1)
+    panel_lexicon_ideas: int = preferred(3, 1)
     panel_hearings: int = preferred(6, 1)
 
     @classmethod

@@ -34,9 +34,9 @@ _NONE_OF_OURS = {
     " cards. Guess the cards that earlier clues still owe, or else the safest card."
 }
 _TEAMMATES = {
-    "own": "Your own team's other seat, which knows what you know. Its guesser takes the whole"
-    " number, and its clues are tested before they are given. So loose links work if they are real"
-    " and lead the wrong cards. The best pairs finish in three clues, with numbers of 3 and 4.",
+    "own": "Your own team's other seat, which knows the same words and culture as you. Each clue is"
+    " tested on key-blind listeners, so its whole number is meant to be taken, and loose links work"
+    " if they are real and lead the wrong cards. The best pairs finish in three clues.",
     "careful": "A stranger, who seems to read clues as a careful person does.",
     "vectors": "A stranger, who seems to go by plain similarity of meaning, and to miss phrases,"
     " second senses and culture.",

@@ -90,7 +90,11 @@ class Beliefs:
         fits = [clue.fit(roles[:, clue.role]) for clue in self._clues]
         kinds = self._priors + _TINY
         for clue, fit in zip(self._clues, fits):
-            kinds[clue.role] *= clue.habit * fit.sum(axis=1) / fit.sum()
+            evidence = clue.habit * fit.sum(axis=1) / fit.sum()
+            clean = not clue.hint.odd and all(role == "own" for _, role in clue.hint.guesses)
+            if clean and not self._teammate.keyless:
+                evidence[[OWN, CAREFUL]] = evidence.max()
+            kinds[clue.role] *= evidence
             kinds[clue.role] /= kinds[clue.role].sum()
         kinds /= kinds.sum(axis=1, keepdims=True)
         return kinds, [
@@ -139,7 +143,7 @@ class _Clue:
         strength = np.sort(hint.heard.links)[:, -hint.number :].mean(axis=1)
         lead = (strength - strength[CAREFUL] + tuning.vectors_handicap).clip(-2, 2) * hint.knowledge
         self.habit *= np.exp(teammate.each((0, 0, tuning.vectors_evidence, 0)) * lead)
-        if teammate.own_is_exact:
+        if teammate.keyless:
             self._pulls[OWN] = _UNMEANT * self._visible
             self._pulls[OWN, np.argsort(-links[OWN], kind="stable")[: hint.number]] = 1
             self._pulls[OWN] *= self._visible

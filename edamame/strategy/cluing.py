@@ -26,7 +26,8 @@ class Cluing:
         self.view, self.teammate = view, teammate
         self._tuning = teammate.listeners.tuning
         self.board = board_of(view.key)
-        options = replace(options, readers=teammate.readers, own_is_exact=teammate.own_is_exact)
+        fidelity = 1.0 if teammate.keyless else self._tuning.own_model_fidelity
+        options = replace(options, readers=teammate.readers, own_fidelity=fidelity)
         self._position = Position(self.board, options, teammate.listeners.lexicon)
         self._own = len(self.board.own)
         self._pace = teammate.mean(self._tuning.kind_pace)

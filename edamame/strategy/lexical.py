@@ -94,7 +94,7 @@ class LexicalPlayer:
         promised = 1.0 if view.mode == "two-team" else tuning.two_team_share * view.track_unknown
         promised = promised if told == "auto" else float(told == "own")
         own = promised * tuning.own_promised
-        teammate = Teammate.expected(self._listeners, own, exact=self._keyless_pair)
+        teammate = Teammate.expected(self._listeners, own, keyless=self._keyless_pair)
         if isinstance(view, ClueView):
             turns = self._listeners.earlier(view.history, view.key, ours=True)
         else:  # only in Duet does the teammate who gives this clue also guess

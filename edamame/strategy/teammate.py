@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fallback.lexicon.listener import OWN, Reader, strangers
+from fallback.lexicon.listener import CAREFUL, OWN, Reader, strangers
 from fallback.search.odds import Reals
 
 from ..game.views import TEAMMATES, PastTurn
@@ -18,15 +18,15 @@ from .listening import Heard, Listeners
 class Teammate:
     listeners: Listeners
     readers: tuple[Reader, ...]
-    # Our own seats are both keyless. The guesser then takes just its listener's best cards, and
-    # the codemaster counts just those.
-    own_is_exact: bool = False
+    # No model plays in our seats. Our guesser then takes just its listener's best cards, and our
+    # codemaster counts just those. With a model, a hit needs no link that the lexicon sees.
+    keyless: bool = True
 
     @classmethod
-    def expected(cls, listeners: Listeners, own: float = 0.0, *, exact: bool = False) -> Teammate:
+    def expected(cls, listeners: Listeners, own: float = 0.0, *, keyless: bool = True) -> Teammate:
         """Before any move: our own other seat with the chance `own`, and otherwise a stranger."""
         readers = strangers(listeners.lexicon, listeners.tuning)
-        stranger = cls(listeners, readers, exact)
+        stranger = cls(listeners, readers, keyless)
         chances = (1 - own) * stranger.chances
         chances[OWN] += own
         return stranger.with_chances(chances)
@@ -62,14 +62,16 @@ class Teammate:
         logits = heard.logits * np.array([[reader.sureness] for reader in self.readers])
         pulls = np.exp((logits - logits.max(axis=1, keepdims=True)).clip(-30))
         lapse = self.each(self.listeners.tuning.kind_lapse)
-        if self.own_is_exact and turn.number > 0:
+        if self.keyless and turn.number > 0:
             pulls[OWN, np.argsort(-logits[OWN], kind="stable")[turn.number :]] = 1e-300
         else:
-            lapse[OWN] = lapse[OWN + 1]
+            lapse[OWN] = lapse[CAREFUL]
         chance = np.ones(len(pulls))
-        guessed = dict.fromkeys(word for word, _ in turn.guesses[: max(turn.number, 0)])
-        for taken, card in enumerate(map(heard.cards.index, guessed)):
+        for taken, (word, role) in enumerate(dict(turn.guesses[: max(turn.number, 0)]).items()):
+            card = heard.cards.index(word)
             meant = pulls[:, card] / pulls.sum(axis=1)
+            if role == "own" and not self.keyless:
+                meant[[OWN, CAREFUL]] = meant.max()
             chance *= (1 - lapse) * meant + lapse / (len(heard.cards) - taken)
             pulls[:, card] = 0
         return chance
