@@ -194,10 +194,12 @@ class Position:
         order = np.argsort(-own, axis=0, kind="stable")
         ahead = np.take_along_axis(own, order, axis=0) > wrong.max(axis=0)
         links = np.take_along_axis(real, order, axis=0)
-        allowed = np.logical_and.accumulate(ahead & (links >= self._tuning.least_link))
+        false_links = (1 - real_chance(links, self._tuning)).cumsum(axis=0)
+        counted = np.arange(1, len(links) + 1)[:, None]
+        honest = false_links <= (1 - self._tuning.real_share) * counted
+        allowed = np.logical_and.accumulate(ahead & honest & (links >= self._tuning.least_link))
         allowed[: self._lowest - 1] = allowed[self._highest :] = False
         allowed[self._lowest - 1] = True
-        false_links = (1 - real_chance(links, self._tuning)).cumsum(axis=0)
         return Aim(order, allowed, false_links, ~ahead[self._lowest - 1])
 
     def _honest(self, values: Reals, aim: Aim, stakes: Stakes) -> Reals:
