@@ -59,9 +59,11 @@ def test_a_listeners_request_is_the_same_whatever_the_key_is(server, policy, rep
     server.always(GOOD, model="ear")
     swapped = {**VIEW.key, "SHARK": "own", "SCUBA DIVER": "assassin", "PIANO": "opponent"}
     bodies = []
+    # The panel gives a second hearing only to a clue that leads, so let it afford every one.
+    generous = {"tuning": {"panel_hearings": 12}}
     for key in (VIEW.key, dict(sorted(swapped.items(), key=lambda card: card[1]))):
         server.requests.clear()
-        codemaster(server, policy=policy).give_clue(replace(VIEW, key=key))
+        codemaster(server, policy=policy, **generous).give_clue(replace(VIEW, key=key))
         heard = [r for r in sent(server, "ear") if r.facts["clue"] == "voyage"]
         bodies.append(sorted(json.dumps(request.body) for request in heard))
     assert len(bodies[0]) == 2

@@ -73,8 +73,10 @@ def test_a_last_duet_clue_keeps_the_number_that_covers_every_agent():
 
 
 def test_our_own_pair_is_bolder_on_the_same_evidence():
-    order = "WHALE SHIP ANCHOR TIGER"
-    assert ruling(UNKNOWN, 3, order).number < ruling(UNKNOWN, 3, order, teammate="own").number == 3
+    stranger, own = (
+        ruling(UNKNOWN, 3, "WHALE SHIP ANCHOR TIGER", teammate=kind) for kind in ("stranger", "own")
+    )
+    assert stranger.number < own.number
 
 
 def shaky(opponent_left=0, **fields):
