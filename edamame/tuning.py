@@ -114,6 +114,18 @@ class Tuning(SearchTuning):
     model_odds: float = preferred(50.0, 0, 1e6)
     # The share of a careful model's picks that the lexicon sees no reason for.
     model_lapse: float = preferred(0.25, 0, 1)
+    # The lexicon misses too many links to be sure beside a model. These bound its chance that a
+    # card is ours, and from below its chance that a link is real.
+    lexicon_floor: float = preferred(0.1, 0.001, 0.5)
+    lexicon_ceiling: float = preferred(0.98, 0.5, 0.999)
+    link_floor: float = preferred(0.3, 0.001, 0.5)
+    # The confidence that a model is taken to have in a card that it does not name; and, where its
+    # own figures say nothing, in a card within the number and in one beyond it.
+    unnamed_claim: float = preferred(0.1, 0, 1)
+    plain_claim: float = preferred(0.8, 0, 1)
+    spare_claim: float = preferred(0.3, 0, 1)
+    # Its figures say nothing if it is this sure of more cards than the clues account for.
+    boastful_claim: float = preferred(0.9, 0, 1)
     # The clues asked of each model and of the lexicon, and the requests to listeners in one move.
     panel_ideas: int = preferred(4, 1)
     panel_lexicon_ideas: int = preferred(3, 1)

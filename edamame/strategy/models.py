@@ -19,12 +19,6 @@ from .teammate import Teammate
 
 _Logits = TypeVar("_Logits", float, Reals)
 
-# What a pick is taken to claim when its own figure says nothing: in the number, and beyond it.
-_PLAIN_PICK, _SPARE_PICK = 0.8, 0.3
-_UNNAMED = 0.1
-_BOASTFUL = 0.9
-_LEXICON_RANGE = (0.1, 0.98)  # it misses too many links to rule a card out
-
 
 def fused(model: _Logits, lexicon: _Logits, say: _Logits) -> _Logits:
     """`say` is the lexicon's share, from 0 to 1."""
@@ -44,11 +38,11 @@ class StatedOdds:
     def __init__(
         self, view: GuessView, stated: Sequence[Pick], hints: Sequence[Hint], teammate: Teammate
     ) -> None:
-        tuning = teammate.listeners.tuning
+        self._tuning = tuning = teammate.listeners.tuning
         number = view.number if has_usable_number(view) else 0
         counted = teammate.mean(tuning.kind_counted_logits)
-        claims = _claims(view, stated, number)
-        self._unnamed = _logit(min(_UNNAMED, *claims))
+        claims = _claims(view, stated, number, tuning)
+        self._unnamed = _logit(min(tuning.unnamed_claim, *claims))
         self._logits = {
             # The small step lets the model's order settle what nothing else does.
             pick.word: _logit(claim) + counted * (place < number) - 0.1 * place
@@ -72,7 +66,9 @@ class StatedOdds:
         """
         if not 1e-12 < odds["own"] < 1 - 1e-12:  # counting has settled it
             return odds
-        lexicon = _logit(min(max(odds["own"], _LEXICON_RANGE[0]), _LEXICON_RANGE[1]))
+        lexicon = _logit(
+            min(max(odds["own"], self._tuning.lexicon_floor), self._tuning.lexicon_ceiling)
+        )
         say = self._say * self._card_knowledge.get(word, 1.0)
         model = self._logits.get(word, self._unnamed)
         own = 1 / (1 + math.exp(-fused(model, min(model, lexicon) if extra else lexicon, say)))
@@ -80,15 +76,21 @@ class StatedOdds:
         return {role: own if role == "own" else chance * scale for role, chance in odds.items()}
 
 
-def _claims(view: GuessView, stated: Sequence[Pick], number: int) -> list[float]:
+def _claims(view: GuessView, stated: Sequence[Pick], number: int, tuning: Tuning) -> list[float]:
     """Its confidences, unless they are all alike, or it is sure of too many cards."""
     owed = sum(count for _, count in open_clues(view.history))
-    boastful = sum(p.confidence >= _BOASTFUL for p in stated) > (number or len(stated)) + owed + 1
+    boastful = (
+        sum(p.confidence >= tuning.boastful_claim for p in stated)
+        > (number or len(stated)) + owed + 1
+    )
     figures = {pick.confidence for pick in stated}
     if figures == {0} or (len(figures) == 1 and len(stated) > number > 0):
-        return [_PLAIN_PICK if place < number else _SPARE_PICK for place in range(len(stated))]
+        return [
+            tuning.plain_claim if place < number else tuning.spare_claim
+            for place in range(len(stated))
+        ]
     return [
-        _SPARE_PICK if boastful and place >= number else pick.confidence
+        tuning.spare_claim if boastful and place >= number else pick.confidence
         for place, pick in enumerate(stated)
     ]
 

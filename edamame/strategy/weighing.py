@@ -18,8 +18,6 @@ from ..trace import Decision, Proposal, Ranking
 from .models import fused, order_logits
 from .teammate import Teammate
 
-_LINK_RANGE = (0.3, 0.99)  # the lexicon misses too many links to rule one out
-
 
 class Weighing:
     """`rankings` are the key-blind models'. `vouched` are the cards that a model meant it for."""
@@ -80,7 +78,8 @@ class Weighing:
     def _link_chances(self) -> Reals:
         """The lexicon's chance that each link is real, moved by each model's word on it."""
         chances = real_chance(self._lexicon[OWN].astype(np.float32), self._tuning)
-        chances = fused(np.full(len(chances), 0.5), chances.clip(*_LINK_RANGE), self._known)
+        chances = chances.clip(self._tuning.link_floor, self._tuning.lexicon_ceiling)
+        chances = fused(np.full(len(chances), 0.5), chances, self._known)
         votes = np.array([card in self._vouched for card in self._board.words], float)
         for judged in (one.linked for one in self._rankings if one.linked is not None):
             votes += [1 if card in judged else -1 for card in self._board.words]

@@ -2,12 +2,11 @@
 
 import time
 
-from edamame.web.prediction import SAMPLES
 from tests.benchmarks.figures import share
 from tests.web.generated_turns import turns_of
 
 GAMES = {"solo": 50, "teams": 50, "duet": 100}
-BANDS = [0, 3 / SAMPLES, 0.1, 0.3, 0.7, 1.01]
+BANDS = [0, 0.01, 0.1, 0.3, 0.7, 1.01]
 
 
 def main():
