@@ -39,11 +39,11 @@ class SearchTuning:
     even_link: float = fitted(3.3)
     link_spread: float = fitted(0.55, 0.01)
     # A number counts no card with a weaker link than this, whatever it would gain.
-    least_link: float = preferred(3.35, -100)
+    least_link: float = preferred(3.3, -100)
     # The share of a clue's cards that must be expected to have a real link.
     real_share: float = preferred(0.77, 0, 1)
     # What it costs, in clues, to count a card whose link turns out not to be real.
-    false_link_cost: float = preferred(0.6)
+    false_link_cost: float = preferred(0.45)
 
     # -- Words that the lexicon barely knows
     # Such a card could mean anything, so it counts as this many logits above the average card.
