@@ -96,13 +96,11 @@ class Tuning(SearchTuning):
 
     # -- A model as a listener, under `panel`
     # The lexicon's share beside a model, with each kind of teammate, on words that it knows.
-    kind_lexicon_say: tuple[float, ...] = preferred((0.35, 0.35, 0.6, 0.35), 0, 1)
+    kind_lexicon_say: tuple[float, ...] = preferred((0.25, 0.35, 0.6, 0.35), 0, 1)
     # The logits between one place in a model's order and the next, down to the last that tells.
     place_logits: float = preferred(1.4, 0.01, 10)
     telling_places: int = preferred(6, 1, 25)
-    # When our own guesser is a model too: the chance that it takes just the cards of a lexicon's
-    # clue, and how surely it follows the listeners.
-    own_model_fidelity: float = preferred(0.8, 0, 1)
+    # How surely our own guesser follows the listeners, where a model chooses its cards.
     own_model_sureness: float = preferred(2.5, 0.01)
     # The factor on sureness for a clue that no model heard: the lexicon flatters its own choice.
     unheard_sureness: float = preferred(0.7, 0.01, 1)

@@ -14,13 +14,14 @@ from ..settings import Settings, SettingsError
 from ..trace import Attempt, Trace, Usage
 from ..warn import Warn, warn
 from .custom import LastWord, instructions_for, lexicon_of
-from .policies import Policy, wants_models
+from .policies import Policy, policy_for, wants_models
 
 if TYPE_CHECKING:
     from fallback.lexicon import Lexicon
 
     from ..llm.session import Notes, Session
     from ..strategy.lexical import LexicalPlayer
+    from ..strategy.teammate import Pair
 
     OpenSession = Callable[[Model, Settings, Deadline, Notes], Session]
 
@@ -82,14 +83,19 @@ class Agent:
             from ..strategy.lexical import LexicalPlayer
 
             lexicon = self.lexicon or lexicon_of(self.settings)
-            return LexicalPlayer(self.settings, lexicon, keyless_pair=self._is_keyless_pair())
+            return LexicalPlayer(self.settings, lexicon, self._pair())
         except Exception as error:
             cause = describe_error(error)
             self.warn(f"the lexicon is unavailable, so the last resort replaces it: {cause}")
             return None
 
-    def _is_keyless_pair(self) -> bool:
-        return bool(self.no_model) or not any(map(wants_models, self._both_seats))
+    def _pair(self) -> Pair:
+        if self.no_model or not any(map(wants_models, self._both_seats)):
+            return "keyless"
+        named = all(seat.policy for seat in self._both_seats)
+        return (
+            "weighing" if named and all(policy_for(s).weighs for s in self._both_seats) else "other"
+        )
 
     def _load_models(self) -> None:
         """The slow imports, done now so that they are off the move clock."""

@@ -91,8 +91,7 @@ class Beliefs:
         kinds = self._priors + _TINY
         for clue, fit in zip(self._clues, fits):
             evidence = clue.habit * fit.sum(axis=1) / fit.sum()
-            clean = not clue.hint.odd and all(role == "own" for _, role in clue.hint.guesses)
-            if clean and not self._teammate.keyless:
+            if clue.excused:
                 evidence[[OWN, CAREFUL]] = evidence.max()
             kinds[clue.role] *= evidence
             kinds[clue.role] /= kinds[clue.role].sum()
@@ -143,13 +142,14 @@ class _Clue:
         strength = np.sort(hint.heard.links)[:, -hint.number :].mean(axis=1)
         lead = (strength - strength[CAREFUL] + tuning.vectors_handicap).clip(-2, 2) * hint.knowledge
         self.habit *= np.exp(teammate.each((0, 0, tuning.vectors_evidence, 0)) * lead)
-        if teammate.keyless:
-            self._pulls[OWN] = _UNMEANT * self._visible
-            self._pulls[OWN, np.argsort(-links[OWN], kind="stable")[: hint.number]] = 1
+        foreseen = teammate.foreseen(hint.heard, hint.number)
+        if foreseen:
+            self._pulls[OWN] = [1.0 if word in foreseen else _UNMEANT for word in words]
             self._pulls[OWN] *= self._visible
-            weakest = np.sort(hint.heard.logits[OWN])[-hint.number :][0]
-            if hint.odd or (hint.number > 1 and weakest < tuning.least_link - 1e-3):
-                self.habit[OWN] = tuning.kind_lapse[OWN]  # our codemaster counts no such card
+            if hint.odd or (hint.number > 1 and not teammate.is_clear(hint.heard, hint.number)):
+                self.habit[OWN] = tuning.kind_lapse[OWN]  # our codemaster gives no such clue
+        # With a model, a clue whose guesses hit needs no link that the lexicon sees.
+        self.excused = not (foreseen or hint.odd or any(role != "own" for _, role in hint.guesses))
         self._others = 1 - np.eye(len(words))  # row c: every card but c
         self._counts = _real_counts(hint.number, real[:, None])
         self._all_sets = np.maximum(set_sums(self._pulls, hint.number), _TINY)

@@ -26,8 +26,7 @@ class Cluing:
         self.view, self.teammate = view, teammate
         self._tuning = teammate.listeners.tuning
         self.board = board_of(view.key)
-        fidelity = 1.0 if teammate.keyless else self._tuning.own_model_fidelity
-        options = replace(options, readers=teammate.readers, own_fidelity=fidelity)
+        options = replace(options, readers=teammate.readers, own_is_exact=teammate.pair != "other")
         self._position = Position(self.board, options, teammate.listeners.lexicon)
         self._own = len(self.board.own)
         self._pace = teammate.mean(self._tuning.kind_pace)

@@ -19,14 +19,13 @@ from .hints import read_clues
 from .listening import Listeners
 from .picking import plan_turn
 from .shortlist import Shortlist
-from .teammate import Teammate
+from .teammate import Pair, Teammate
 
 
 class LexicalPlayer:
-    def __init__(self, settings: Settings, lexicon: Lexicon, *, keyless_pair: bool = True) -> None:
-        """`keyless_pair` says that no model plays in either of our seats."""
+    def __init__(self, settings: Settings, lexicon: Lexicon, pair: Pair = "keyless") -> None:
         self._settings = settings
-        self._keyless_pair = keyless_pair
+        self._pair = pair
         self._listeners = Listeners(lexicon, settings.tuning)
         _warm_up(lexicon)
 
@@ -94,7 +93,7 @@ class LexicalPlayer:
         promised = 1.0 if view.mode == "two-team" else tuning.two_team_share * view.track_unknown
         promised = promised if told == "auto" else float(told == "own")
         own = promised * tuning.own_promised
-        teammate = Teammate.expected(self._listeners, own, keyless=self._keyless_pair)
+        teammate = Teammate.expected(self._listeners, own, self._pair)
         if isinstance(view, ClueView):
             turns = self._listeners.earlier(view.history, view.key, ours=True)
         else:  # only in Duet does the teammate who gives this clue also guess

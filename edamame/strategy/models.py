@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from fallback.lexicon.listener import OWN
 from fallback.search.odds import Reals
 
 from ..game.views import GuessView, Role, open_clues
@@ -57,6 +58,9 @@ class StatedOdds:
             odds *= math.prod(_care(hint, word, tuning) for word in missed)
         say = fused(teammate.mean(tuning.kind_lexicon_say), 1.0, 1 / (1 + odds))
         self._say = say * min((hint.knowledge for hint in fresh or ours), default=0.0)
+        # The chance that the clue is our own codemaster's, who meant the lexicon to read it.
+        foreseen = any(teammate.foreseen(hint.heard, number) for hint in fresh)
+        self._unneeded = teammate.readers[OWN].chance * foreseen
         self._card_knowledge = ours[0].card_knowledge if ours else {}
 
     def beside(self, word: str, odds: Mapping[Role, float], *, extra: bool) -> Mapping[Role, float]:
@@ -72,6 +76,7 @@ class StatedOdds:
         say = self._say * self._card_knowledge.get(word, 1.0)
         model = self._logits.get(word, self._unnamed)
         own = 1 / (1 + math.exp(-fused(model, min(model, lexicon) if extra else lexicon, say)))
+        own = own if extra else fused(own, odds["own"], self._unneeded)
         scale = (1 - own) / (1 - odds["own"])
         return {role: own if role == "own" else chance * scale for role, chance in odds.items()}
 

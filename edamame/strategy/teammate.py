@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -13,20 +14,23 @@ from fallback.search.odds import Reals
 from ..game.views import TEAMMATES, PastTurn
 from .listening import Heard, Listeners
 
+_ROUNDING = 1e-3
+
+# How our own two seats play: both by the lexicon, both weighing with some model, or otherwise.
+Pair = Literal["keyless", "weighing", "other"]
+
 
 @dataclass(frozen=True)
 class Teammate:
     listeners: Listeners
     readers: tuple[Reader, ...]
-    # No model plays in our seats. Our guesser then takes just its listener's best cards, and our
-    # codemaster counts just those. With a model, a hit needs no link that the lexicon sees.
-    keyless: bool = True
+    pair: Pair = "keyless"
 
     @classmethod
-    def expected(cls, listeners: Listeners, own: float = 0.0, *, keyless: bool = True) -> Teammate:
+    def expected(cls, listeners: Listeners, own: float = 0.0, pair: Pair = "keyless") -> Teammate:
         """Before any move: our own other seat with the chance `own`, and otherwise a stranger."""
         readers = strangers(listeners.lexicon, listeners.tuning)
-        stranger = cls(listeners, readers, keyless)
+        stranger = cls(listeners, readers, pair)
         chances = (1 - own) * stranger.chances
         chances[OWN] += own
         return stranger.with_chances(chances)
@@ -50,6 +54,22 @@ class Teammate:
         readers = (reader._replace(chance=chance) for reader, chance in zip(self.readers, chances))
         return replace(self, readers=tuple(readers))
 
+    def foreseen(self, heard: Heard, number: int) -> list[str]:
+        """The cards that our own guesser takes for a clue, or none if a model would choose them.
+
+        It goes by the links that are likeliest to be real, and needs a model only where the
+        lexicon sees too few of those.
+        """
+        if self.pair == "other" or (self.pair == "weighing" and not self.is_clear(heard, number)):
+            return []
+        best = np.argsort(-heard.logits[OWN], kind="stable")[: max(number, 0)]
+        return [heard.cards[card] for card in best]
+
+    def is_clear(self, heard: Heard, number: int) -> bool:
+        """Do so many cards have a link that a number may count?"""
+        least = self.listeners.tuning.least_link - _ROUNDING
+        return bool((heard.logits[OWN] >= least).sum() >= number)
+
     def after_guesses(self, turns: Iterable[tuple[PastTurn, Heard]]) -> Teammate:
         chances = self.chances
         for turn, heard in turns:
@@ -62,15 +82,15 @@ class Teammate:
         logits = heard.logits * np.array([[reader.sureness] for reader in self.readers])
         pulls = np.exp((logits - logits.max(axis=1, keepdims=True)).clip(-30))
         lapse = self.each(self.listeners.tuning.kind_lapse)
-        if self.keyless and turn.number > 0:
-            pulls[OWN, np.argsort(-logits[OWN], kind="stable")[turn.number :]] = 1e-300
+        if foreseen := self.foreseen(heard, turn.number):
+            pulls[OWN, [card not in foreseen for card in heard.cards]] = 1e-300
         else:
             lapse[OWN] = lapse[CAREFUL]
         chance = np.ones(len(pulls))
         for taken, (word, role) in enumerate(dict(turn.guesses[: max(turn.number, 0)]).items()):
             card = heard.cards.index(word)
             meant = pulls[:, card] / pulls.sum(axis=1)
-            if role == "own" and not self.keyless:
+            if role == "own" and not foreseen:  # a model may have seen a link that we cannot
                 meant[[OWN, CAREFUL]] = meant.max()
             chance *= (1 - lapse) * meant + lapse / (len(heard.cards) - taken)
             pulls[:, card] = 0

@@ -18,6 +18,8 @@ from ..trace import Decision, Proposal, Ranking
 from .models import fused, order_logits
 from .teammate import Teammate
 
+_CERTAIN_LOGITS = 15.0
+
 
 class Weighing:
     """`rankings` are the key-blind models'. `vouched` are the cards that a model meant it for."""
@@ -40,7 +42,13 @@ class Weighing:
         heard = listeners.hear(clue, board.words)
         self._lexicon = heard.logits[:, [heard.cards.index(card) for card in board.words]]
         self._known = listeners.knowledge(clue) * np.array([*map(listeners.knowledge, board.words)])
-        self.appraisals = appraise(*self._readers(), board, stakes)
+        logits, chances = self._readers()
+        self.appraisals = appraise(logits, chances, board, stakes)
+        for number in range(1, len(board.own) + 1):
+            if foreseen := teammate.foreseen(heard, number):
+                taken = [[_CERTAIN_LOGITS * (card in foreseen)] for card in board.words]
+                logits[:, OWN :: len(teammate.readers)] = taken
+                self.appraisals[number - 1] = appraise(logits, chances, board, stakes, number)[-1]
         self._real = dict(zip(board.words, self._link_chances().tolist()))
 
     def ruling(self, proposal: Proposal, limits: ClueLimits) -> tuple[Proposal, Decision]:
@@ -81,8 +89,12 @@ class Weighing:
         chances = chances.clip(self._tuning.link_floor, self._tuning.lexicon_ceiling)
         chances = fused(np.full(len(chances), 0.5), chances, self._known)
         votes = np.array([card in self._vouched for card in self._board.words], float)
-        for judged in (one.linked for one in self._rankings if one.linked is not None):
-            votes += [1 if card in judged else -1 for card in self._board.words]
+        for one in self._rankings:
+            if one.linked is None:  # it did not say, but it saw no link to a card that it left out
+                leading = one.words[: self._tuning.telling_places]
+                votes -= [card not in leading for card in self._board.words]
+            else:
+                votes += [1 if card in one.linked else -1 for card in self._board.words]
         odds = chances / (1 - chances) * np.exp(self._tuning.vouched_logits * votes)
         return np.asarray(odds / (1 + odds))
 

@@ -33,8 +33,8 @@ class SearchOptions:
     names: bool = True
     # Who may guess, as `strangers` lists them, which is the default.
     readers: Sequence[Reader] = ()
-    # The chance that the first reader, our own guesser, takes exactly its listener's best cards.
-    own_fidelity: float = 0.0
+    # The first reader, our own guesser, takes exactly its listener's best cards.
+    own_is_exact: bool = False
     # Own cards that every clue must be for, all of them and no others.
     targets: Sequence[str] = ()
     tuning: SearchTuning = SEARCH_TUNING
@@ -88,7 +88,7 @@ class Position:
         self._tuning = tuning = options.tuning
         self._readers = options.readers or strangers(lexicon, tuning)
         # The chance that the teammate takes exactly the cards that we expect.
-        self.foreseen = self._readers[OWN].chance * options.own_fidelity
+        self.foreseen = self._readers[OWN].chance * options.own_is_exact
         self._aims_at = OWN if self.foreseen > self._readers[CAREFUL].chance else CAREFUL
         self._unknown = [
             (card, tuning.unknown_assassin if word in board.assassin else tuning.unknown_card)

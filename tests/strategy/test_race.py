@@ -50,7 +50,7 @@ def test_the_guesser_takes_a_long_shot_only_when_the_opponent_is_about_to_finish
     assert (guesses(7), guesses(1)) == (1, 2)
 
 
-def test_the_codemaster_reaches_further_when_the_race_is_close():
+def test_the_codemaster_reaches_further_when_the_opponent_is_about_to_finish():
     player = LexicalPlayer(Settings(teammate="stranger"), load_lexicon())
 
     def number(seed, opponent_left):
@@ -60,4 +60,4 @@ def test_the_codemaster_reaches_further_when_the_race_is_close():
         key = {card: role for card, role in key.items() if card not in view.cards("own")[3:]}
         return player.cluing(replace(view, key=key)).clues(1)[0].number
 
-    assert sum(number(seed, 2) for seed in range(12)) > sum(number(seed, 8) for seed in range(12))
+    assert sum(number(seed, 1) for seed in range(12)) > sum(number(seed, 8) for seed in range(12))

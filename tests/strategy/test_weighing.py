@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edamame.game.views import ClueView, Timer
+from edamame.game.views import ClueView, GuessView, Timer
 from edamame.gates import ClueLimits, Proposal
 from edamame.settings import Settings
 from edamame.strategy.lexical import LexicalPlayer
-from edamame.trace import Attempt, Ranking
+from edamame.trace import Attempt, Pick, Ranking
 from fallback import load_lexicon
 
 OWN = ("WHALE", "SHIP", "ANCHOR")
@@ -22,7 +22,7 @@ UNKNOWN = "xqzt"  # the lexicon has no say on it
 
 @cache
 def player(teammate="stranger"):
-    return LexicalPlayer(Settings(teammate=teammate), load_lexicon(), keyless_pair=False)
+    return LexicalPlayer(Settings(teammate=teammate), load_lexicon(), "weighing")
 
 
 def ruling(clue, number, *orders, linked=None, view=VIEW, teammate="stranger", **limits):
@@ -77,6 +77,19 @@ def test_our_own_pair_is_bolder_on_the_same_evidence():
         ruling(UNKNOWN, 3, "WHALE SHIP ANCHOR TIGER", teammate=kind) for kind in ("stranger", "own")
     )
     assert stranger.number < own.number
+
+
+def test_our_own_guesser_reads_a_clear_clue_as_foreseen_whatever_its_model_says():
+    stated = [Pick("WHALE", 0.95), Pick("SOCK", 0.9), Pick("SHIP", 0.8), Pick("ANCHOR", 0.1)]
+
+    def guesses(clue, teammate):
+        view = GuessView.of(clue, 3, VIEW.key, own_left=4, opponent_left=2)
+        picks, take = player(teammate).picks(view, stated)
+        return {pick.word for pick in picks[: min(take, 3)]}
+
+    assert guesses("nautical", "own") == set(OWN) != guesses("nautical", "stranger")
+    assert "SOCK" in guesses(UNKNOWN, "own")
+    assert ruling("nautical", 3, "SHIP ANCHOR SOCK WHALE", teammate="own").number == 3
 
 
 def shaky(opponent_left=0, **fields):
