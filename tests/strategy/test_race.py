@@ -57,7 +57,7 @@ def test_the_codemaster_reaches_further_when_the_opponent_is_about_to_finish():
         view = ClassicGame.deal(seed, single_team=False).clue_view()
         spare = view.cards("opponent")[opponent_left:]
         key = {card: "neutral" if card in spare else role for card, role in view.key.items()}
-        key = {card: role for card, role in key.items() if card not in view.cards("own")[3:]}
+        key = {card: role for card, role in key.items() if card not in view.cards("own")[2:]}
         return player.cluing(replace(view, key=key)).clues(1)[0].number
 
     assert sum(number(seed, 1) for seed in range(12)) > sum(number(seed, 8) for seed in range(12))
