@@ -42,11 +42,12 @@ class StatedOdds:
         self._tuning = tuning = teammate.listeners.tuning
         number = view.number if has_usable_number(view) else 0
         counted = teammate.mean(tuning.kind_counted_logits)
+        self._counted = {pick.word: counted for pick in stated[:number]}
         claims = _claims(view, stated, number, tuning)
         self._unnamed = _logit(min(tuning.unnamed_claim, *claims))
         self._logits = {
             # The small step lets the model's order settle what nothing else does.
-            pick.word: _logit(claim) + counted * (place < number) - 0.1 * place
+            pick.word: _logit(claim) - 0.1 * place
             for place, (pick, claim) in enumerate(zip(stated, claims))
         }
         ours = [hint for hint in hints if hint.role == "own" and hint.number]
@@ -66,7 +67,8 @@ class StatedOdds:
     def beside(self, word: str, odds: Mapping[Role, float], *, extra: bool) -> Mapping[Role, float]:
         """The lexicon's odds on a card, with its chance to be ours fused with the model's.
 
-        For an `extra` guess, past the number, the lexicon may only add doubt.
+        For an `extra` guess, past the number, the number vouches for nothing and the lexicon
+        may only add doubt.
         """
         if not 1e-12 < odds["own"] < 1 - 1e-12:  # counting has settled it
             return odds
@@ -74,9 +76,9 @@ class StatedOdds:
             min(max(odds["own"], self._tuning.lexicon_floor), self._tuning.lexicon_ceiling)
         )
         say = self._say * self._card_knowledge.get(word, 1.0)
-        model = self._logits.get(word, self._unnamed)
+        model = self._logits.get(word, self._unnamed) + self._counted.get(word, 0.0) * (not extra)
         own = 1 / (1 + math.exp(-fused(model, min(model, lexicon) if extra else lexicon, say)))
-        own = own if extra else fused(own, odds["own"], self._unneeded)
+        own = fused(own, odds["own"], self._unneeded)
         scale = (1 - own) / (1 - odds["own"])
         return {role: own if role == "own" else chance * scale for role, chance in odds.items()}
 

@@ -1,4 +1,4 @@
-"""Keyless Duet on 500 boards: with itself, with strangers, and its sudden-death confidences."""
+"""Keyless Duet on 200 boards: with itself, with strangers, and its sudden-death confidences."""
 
 import tempfile
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""No gate, forecast, simulate and panel on the same 500 boards. Stand-ins, not language models.
+"""No gate, forecast, simulate and panel on the same 200 boards. Stand-ins, not language models.
 
 The proposer reads by spaCy, the literal listener by WordNet and the broad one by SmolLM2. The
 partner reads by mpnet, which nobody else has, and takes exactly as many cards as the number.

@@ -9,6 +9,6 @@ def main():
     forget_the_environment()
     paces = sorted({*FLOOR_BY_PACE, Racer().pace})
     entries = [team(f"racer:pace={pace}", "racer") for pace in paces]
-    results = play(Tournament("single-team", entries), seeds=range(200))["teams"]
+    results = play(Tournament("single-team", entries))["teams"]
     for pace, result in zip(paces, results):
         print(f"pace {pace}, floor {Racer(pace).floor:.3f}: {score_line(result)}")

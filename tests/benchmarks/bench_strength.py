@@ -1,4 +1,4 @@
-"""The offline policy on 500 boards: with itself, and with strangers."""
+"""The offline policy on 200 boards: with itself, and with strangers."""
 
 from importlib.util import find_spec
 

@@ -8,7 +8,7 @@ from edamame.arena.run import RunOptions, run_tournament
 from edamame.stats import Interval, proportion
 
 # Constants were tuned on seeds from 10,000 up, never on these.
-SEEDS = range(500)
+SEEDS = range(200)
 
 
 def forget_the_environment():

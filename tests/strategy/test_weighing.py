@@ -85,7 +85,7 @@ def test_our_own_guesser_reads_a_clear_clue_as_foreseen_whatever_its_model_says(
     def guesses(clue, teammate):
         view = GuessView.of(clue, 3, VIEW.key, own_left=4, opponent_left=2)
         picks, take = player(teammate).picks(view, stated)
-        return {pick.word for pick in picks[: min(take, 3)]}
+        return {pick.word for pick in picks[:take]}
 
     assert guesses("nautical", "own") == set(OWN) != guesses("nautical", "stranger")
     assert "SOCK" in guesses(UNKNOWN, "own")
