@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -59,7 +60,13 @@ def contents_of(settings: Settings, code: Mapping[str, Files]) -> dict[str, str]
 
 
 def _lexicon_digest(path: str | None) -> str:
-    return _digest(Path(path or BUNDLED).expanduser().read_bytes())
+    return _digest(Path(path).expanduser().read_bytes()) if path else _bundled_digest()
+
+
+@cache
+def _bundled_digest() -> str:
+    """A process keeps the lexicon that it has loaded, so it reads the file once."""
+    return _digest(BUNDLED.read_bytes())
 
 
 def _digest(data: bytes) -> str:

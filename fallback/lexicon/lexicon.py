@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import LexiconError
-from ..notes import MOST_AT_START, parse_notes
+from ..notes import MOST_AT_START, Note, parse_notes
 from .evidence import Evidence, Indexes, Links
 from .store import Arrays, Floats, read_store
 from .tables import LinkTable, VectorTable
@@ -84,7 +84,7 @@ class Lexicon:
     def taught(self, notes: str, origin: str = "the notes") -> Lexicon:
         """A lexicon that also knows this text of word notes. `origin` names the text in errors."""
         with _loading:
-            return _taught(self, notes, origin)
+            return _taught(self, _parsed(notes, origin))
 
     def evidence(self, words: Sequence[str], clues: Sequence[str] | None = None) -> Evidence:
         """The features of each word as a card for each clue, by default the whole clue list."""
@@ -161,8 +161,12 @@ def barely_known(words: Iterable[str], *, lexicon: Lexicon | None = None) -> lis
 
 
 @lru_cache(maxsize=2)
-def _taught(lexicon: Lexicon, text: str, origin: str) -> Lexicon:
-    notes = parse_notes(text, origin, MOST_AT_START)
+def _parsed(text: str, origin: str) -> tuple[Note, ...]:
+    return tuple(parse_notes(text, origin, MOST_AT_START))
+
+
+@lru_cache(maxsize=2)
+def _taught(lexicon: Lexicon, notes: tuple[Note, ...]) -> Lexicon:
     return Lexicon(*teach(lexicon.header, lexicon.arrays, notes)).only(*lexicon.sources, NOTES)
 
 

@@ -105,7 +105,7 @@ class _Rows:
     def of_listed(self, word: str) -> list[int]:
         if found := self._existing(word):
             return found
-        lenders = set(self._rare.get(word, ()))
+        lenders = set(self._lenders(word))
         if len(lenders) == 1:  # an inflection
             return list(lenders)
         return self._existing(word.removesuffix("s")) or [self._create(word)]
@@ -116,9 +116,12 @@ class _Rows:
 
     def _create(self, word: str) -> int:
         row = self.new[word.replace(" ", "")] = len(self._vocabulary.words) + len(self.new)
-        if lenders := self._rare.get(word):
+        if lenders := self._lenders(word):
             self.borrowed[row] = lenders
         return row
+
+    def _lenders(self, word: str) -> list[int]:
+        return self._vocabulary.lenders(self._rare.get(word))
 
     def _is_barely_known(self, row: int) -> bool:
         return bool(self._vocabulary.familiarity[row] < KNOWN)

@@ -65,10 +65,14 @@ class Vocabulary:
         spellings = dict.fromkeys((word, joined, self._phrases.get(joined, word)))
         return [self._rows[found] for found in spellings if found in self._rows]
 
-    def rare_words(self) -> dict[str, list[int]]:
-        """The rows that each rare word borrows."""
-        pairs = list(zip(self._rare_words.decode().split("\n")[1:], self._rare_rows.tolist()))
-        return dict(reversed(pairs))
+    def rare_words(self) -> dict[str, int]:
+        """The place of each rare word, for `lenders`. The first to be listed counts."""
+        words = self._rare_words.decode().split("\n")[1:-1][: len(self._rare_rows)]
+        return dict(zip(reversed(words), reversed(range(len(words)))))
+
+    def lenders(self, place: int | None) -> list[int]:
+        """The rows that the rare word at this place borrows."""
+        return [] if place is None else list(self._rare_rows[place].tolist())
 
     def correction(self, text: str) -> str | None:
         """The commonest word that is one slip of the keyboard away, if any."""

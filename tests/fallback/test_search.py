@@ -180,7 +180,8 @@ def test_each_kind_of_barely_known_word_is_told_as_it_is():
         plain = (word for word in words if word.isalpha() and not lexicon.knows(word))
         return next(word for word in plain if not vocabulary.correction(word))
 
-    rare = (word for word, rows in vocabulary.rare_words().items() if len(set(rows)) > 1)
+    places = vocabulary.rare_words().items()
+    rare = (word for word, place in places if len(set(vocabulary.lenders(place))) > 1)
     notes = {
         first(vocabulary.words): "has met the word",
         first(word for word in rare if vocabulary.row(word) is None): "is borrowed from",
