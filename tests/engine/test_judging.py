@@ -127,10 +127,12 @@ def test_the_official_rule_lets_no_crash_pass():
     ],
 )
 def test_late_answers(monkeypatch, rule, seconds, forfeits):
-    ask, delays = Host.ask, list(seconds)
+    ask, delays, teams = Host.ask, list(seconds), {}
 
     def slowly(host, request):
-        late = request["callback"] == "get_clue" and host._agent.team == "Red" and delays
+        if request["callback"] == "__init__":
+            [teams[host]] = request["arguments"]
+        late = request["callback"] == "get_clue" and teams[host] == "Red" and delays
         return {**ask(host, request), **({"seconds": delays.pop(0)} if late else {})}
 
     monkeypatch.setattr(Host, "ask", slowly)

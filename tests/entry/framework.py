@@ -14,6 +14,7 @@ from edamame.settings import load_settings
 
 FRAMEWORK = os.environ.get("CODENAMES_FRAMEWORK")
 PYTHON = os.environ.get("CODENAMES_PYTHON") or sys.executable
+TINY_LEXICON = Path(__file__).parents[1] / "formats" / "v1" / "own.lexicon"
 
 needs_framework = pytest.mark.skipif(
     not FRAMEWORK, reason="CODENAMES_FRAMEWORK does not name a checkout of stepmat/Codenames_GPT"
@@ -22,6 +23,11 @@ needs_framework = pytest.mark.skipif(
 
 def pack(directory, team="Edamame", with_key=False, **settings):
     return pack_entry(directory, load_settings(settings, environ={}), team=team, with_key=with_key)
+
+
+def pack_lightly(directory, *arguments, **settings):
+    """With a tiny lexicon, for an entry that is never played."""
+    return pack(directory, *arguments, lexicon=TINY_LEXICON, **settings)
 
 
 def copy_framework(directory):

@@ -12,7 +12,7 @@ import pytest
 from edamame.entry.old_python import too_new
 from fallback import InputError
 from tests.cli.command import edamame
-from tests.entry.framework import pack
+from tests.entry.framework import pack, pack_lightly
 
 KEY = "sk-test-0123456789abcdef"
 GATE = """
@@ -149,9 +149,11 @@ def test_an_offline_entry_keeps_the_gate_and_prompts_and_says_that_they_play_no_
     folder = project(**{"prompts/clue.txt": "Be brief."})
     chosen = {"policy": "offline", "gate": "gate.py:gate", "prompts": "prompts"}
     (folder / "edamame.json").write_text(json.dumps(chosen))
-    done = edamame("pack", "out")
-    assert "own/gate.py" in done.out and "own/prompts/clue.txt" in done.out
-    assert "yours plays no part" in done.err and "prompts play no part" in done.err
+    # In a process of its own, since a process gives this warning once.
+    command = [sys.executable, "-m", "edamame", "pack", "out"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "own/gate.py" in done.stdout and "own/prompts/clue.txt" in done.stdout
+    assert "yours plays no part" in done.stderr and "prompts play no part" in done.stderr
     assert "yours plays no part" in edamame("doctor").out
 
 
@@ -162,7 +164,9 @@ def test_an_offline_entry_whose_function_could_hang_past_the_limit_is_refused(pr
 
 
 def test_a_guesser_with_a_model_keeps_the_server_and_its_packages(tmp_path):
-    entry = pack(tmp_path, policy="offline", guesser_policy="panel", base_url="http://127.0.0.1:1")
+    entry = pack_lightly(
+        tmp_path, policy="offline", guesser_policy="panel", base_url="http://127.0.0.1:1"
+    )
     assert "openai" in (entry.folder / "requirements.txt").read_text()
     assert entry.summary["Policy"] == "offline, with a guesser under panel"
     assert json.loads((entry.folder / "edamame.json").read_text())["base_url"]

@@ -14,7 +14,8 @@ from edamame.entry.doctor import OLDEST
 from edamame.settings import OPENAI_URL
 from fallback import InputError, LexiconError
 from fallback.lexicon import BUNDLED
-from tests.entry.framework import pack
+from tests.cli.command import edamame
+from tests.entry.framework import pack, pack_lightly
 
 KEY = "sk-test-0123456789abcdef"
 ROOT = Path(__file__).parents[2]
@@ -34,16 +35,6 @@ def settings_of(entry):
 
 def git(folder, *arguments):
     return subprocess.run(["git", *arguments], cwd=folder, capture_output=True, check=True).stdout
-
-
-def edamame(folder, *arguments, **environ):
-    return subprocess.run(
-        [sys.executable, "-m", "edamame", *arguments],
-        cwd=folder,
-        env={**os.environ, "PYTHONPATH": str(ROOT), **environ},
-        capture_output=True,
-        text=True,
-    )
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +110,7 @@ def test_an_offline_entry_has_no_server_and_needs_only_numpy(tmp_path):
 
 
 def test_the_key_is_packed_only_on_request_and_leaves_with_a_repack(tmp_path):
-    entry = pack(tmp_path, with_key=True, api_key=KEY)
+    entry = pack_lightly(tmp_path, with_key=True, api_key=KEY)
     assert (settings_of(entry)["api_key"], settings_of(entry)["base_url"]) == (KEY, OPENAI_URL)
     holders = [name for name, data in contents(entry.folder).items() if KEY.encode() in data]
     assert holders == ["edamame.json"] and KEY not in str(entry)
@@ -127,7 +118,7 @@ def test_the_key_is_packed_only_on_request_and_leaves_with_a_repack(tmp_path):
         for path in (entry.folder / "edamame.json", entry.archive):
             assert path.stat().st_mode & 0o777 == 0o600
 
-    pack(tmp_path, api_key=KEY)
+    pack_lightly(tmp_path, api_key=KEY)
     with zipfile.ZipFile(entry.archive) as archive:
         everything = [*map(archive.read, archive.namelist()), *contents(tmp_path).values()]
     assert not any(KEY.encode() in data for data in everything)
@@ -137,7 +128,7 @@ def test_the_key_is_packed_only_on_request_and_leaves_with_a_repack(tmp_path):
 def test_git_does_not_pick_up_a_key(tmp_path):
     (tmp_path / ".gitignore").write_text("notes.txt")
     for _ in range(2):
-        pack(tmp_path, with_key=True, api_key=KEY)
+        pack_lightly(tmp_path, with_key=True, api_key=KEY)
     git(tmp_path, "init")
     seen = git(tmp_path, "ls-files", "--others", "--exclude-standard").decode().split()
     assert "players/Edamame/guesser.py" in seen
@@ -149,21 +140,21 @@ def test_git_does_not_pick_up_a_key(tmp_path):
 @needs_git
 @pytest.mark.parametrize("name", ["players/Edamame/edamame.json", "Edamame.zip"])
 def test_a_key_is_never_written_to_a_file_that_git_tracks(tmp_path, name):
-    pack(tmp_path)
+    pack_lightly(tmp_path)
     git(tmp_path, "init")
     git(tmp_path, "add", "--force", name)
     with pytest.raises(InputError, match="git tracks"):
-        pack(tmp_path, with_key=True, api_key=KEY)
+        pack_lightly(tmp_path, with_key=True, api_key=KEY)
 
 
 def test_a_repack_gives_the_same_bytes_and_keeps_other_files(tmp_path):
-    entry = pack(tmp_path)
+    entry = pack_lightly(tmp_path)
     (entry.folder / "notes.txt").write_text("mine")
     first = contents(tmp_path)
     (entry.folder / "guesser.py").unlink()
-    pack(tmp_path, policy="panel")
+    pack_lightly(tmp_path, policy="panel")
     assert settings_of(entry)["policy"] == "panel"
-    pack(tmp_path)
+    pack_lightly(tmp_path)
     assert contents(tmp_path) == first
 
 
@@ -189,12 +180,12 @@ def manifest(version, files):
 )
 def test_it_destroys_nothing_that_it_did_not_write(tmp_path, packed_before, name, text, complaint):
     if packed_before:
-        pack(tmp_path)
+        pack_lightly(tmp_path)
     (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / name).write_text(text)
     before = contents(tmp_path)
     with pytest.raises(InputError, match=complaint):
-        pack(tmp_path, with_key=True, api_key=KEY)
+        pack_lightly(tmp_path, with_key=True, api_key=KEY)
     assert contents(tmp_path) == before
 
 
@@ -232,7 +223,7 @@ def test_a_custom_lexicon_travels_with_the_entry(tmp_path):
     assert "lexicon" not in settings_of(entry)
 
 
-def test_the_command_writes_its_flags_and_says_what_it_made(tmp_path):
+def test_the_command_writes_its_flags_and_says_what_it_made(tmp_path, monkeypatch):
     chosen = {
         "policy": "panel",
         "primary_model": "[bold]big",
@@ -244,13 +235,15 @@ def test_the_command_writes_its_flags_and_says_what_it_made(tmp_path):
         "track": "two-team",
     }
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in chosen.items()]
-    done = edamame(tmp_path, "pack", "out", "--team", "Beans", *flags, EDAMAME_RULES="table")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("EDAMAME_RULES", "table")
+    done = edamame("pack", "out", "--team", "Beans", *flags)
     written = json.loads((tmp_path / "out/players/Beans/edamame.json").read_text())
     assert written.items() >= {**chosen, "rules": "table"}.items()
-    assert "players.Beans.codemaster.AICodemaster" in done.stdout and "[bold]big" in done.stdout
-    assert "on this computer" in done.stderr and done.returncode == 0
+    assert "players.Beans.codemaster.AICodemaster" in done.out and "[bold]big" in done.out
+    assert "on this computer" in done.err and done.code == 0
 
 
 def test_the_command_gives_one_line_for_a_bad_flag(tmp_path):
-    done = edamame(tmp_path, "pack", "out", "--policy", "psychic")
-    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1) and "psychic" in done.stderr
+    done = edamame("pack", tmp_path / "out", "--policy", "psychic", code=2)
+    assert len(done.err.splitlines()) == 1 and "psychic" in done.err

@@ -5,7 +5,7 @@ import pytest
 
 from edamame.entry.servers import local_server_instructions, server_rows, server_warnings
 from edamame.settings import load_settings
-from tests.entry.framework import pack
+from tests.entry.framework import pack_lightly
 
 KEYS = {"api_key": "first-secret", "backup_api_key": "second-secret"}
 TWO_SERVERS = {"base_url": "http://127.0.0.1:1/v1", "backup_base_url": "http://127.0.0.1:2/v1"}
@@ -18,7 +18,7 @@ def readme(entry):
 @pytest.mark.parametrize("with_key", [False, True])
 def test_each_roles_server_is_packed_and_its_key_only_when_asked(tmp_path, with_key):
     options = {"backup_options": {"temperature": 0, "reasoning_effort": None}}
-    entry = pack(tmp_path, with_key=with_key, **TWO_SERVERS, **KEYS, **options)
+    entry = pack_lightly(tmp_path, with_key=with_key, **TWO_SERVERS, **KEYS, **options)
     file = entry.folder / "edamame.json"
     packed = load_settings(file=file, packed=True, environ={})
     assert (
@@ -32,7 +32,7 @@ def test_each_roles_server_is_packed_and_its_key_only_when_asked(tmp_path, with_
 
 
 def test_an_offline_entry_keeps_no_server(tmp_path):
-    entry = pack(tmp_path, policy="offline", **TWO_SERVERS, **KEYS)
+    entry = pack_lightly(tmp_path, policy="offline", **TWO_SERVERS, **KEYS)
     stored = json.loads((entry.folder / "edamame.json").read_bytes())
     assert not {*TWO_SERVERS, *KEYS} & set(stored) and "Start the model" not in readme(entry)
 
@@ -64,7 +64,7 @@ def test_the_organisers_are_told_how_to_run_a_local_model(port, model, instructi
 
 def test_an_entry_for_the_installed_ollama_starts_no_server_and_suits_its_model(tmp_path):
     models = dict.fromkeys(("primary_model", "backup_model"), "gpt-oss:20b")
-    entry = pack(tmp_path, base_url="http://localhost:11434/v1", **models)
+    entry = pack_lightly(tmp_path, base_url="http://localhost:11434/v1", **models)
     assert "ollama pull gpt-oss:20b" in readme(entry) and "ollama serve" not in readme(entry)
     stored = json.loads((entry.folder / "edamame.json").read_bytes())
     assert (stored["primary_effort"], stored["backup_effort"]) == ("medium", "low")
