@@ -22,7 +22,8 @@ CASES = [
     for fault, seat, mode in product(FAULTS, ["codemaster", "guesser"], ["single-team", "duet"])
     if policy.uses_models and (policy.plays_duet or mode != "duet")
 ]
-TIMES = {"wall": 4, "primary_timeout": 86_400, "backup_timeout": 86_400}
+TIMES = {"primary_timeout": 86_400, "backup_timeout": 86_400}
+WALLS = {"panel": 12}  # its moves work hardest, and share one core that may be busy
 PATIENCE = 45  # far past this wall on any machine
 
 OURS = ("GUITAR", "PIANO")
@@ -43,12 +44,13 @@ def healthy(task, facts):
 def moves(policy):
     """All of a policy's moves, made at once, since most of them wait for the wall."""
     cases = [case[1:] for case in CASES if case[0] == policy]
+    wall = WALLS.get(policy, 4)
     with StandInServer(healthy) as server, ThreadPoolExecutor(len(cases)) as pool:
         for name, fault in FAULTS.items():
             server.always(fault, model=name)
 
         def move(fault, seat, mode):
-            chosen = {"policy": policy, "primary_model": fault, **TIMES}
+            chosen = {"policy": policy, "primary_model": fault, "wall": wall, **TIMES}
             if seat == "codemaster":
                 return partial(codemaster(server, **chosen).give_clue, ClueView(mode, KEY))
             return partial(guesser(server, **chosen).plan, replace(guess_view(), mode=mode))

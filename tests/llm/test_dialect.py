@@ -17,18 +17,12 @@ TOO_LONG = error(400, "Over the context length.", "bad_request")
 NAMES_THE_SCHEMA = error(400, "Try response_format later.", "bad_request", "response_format")
 
 
-@pytest.fixture(scope="module")
-def running():
-    with StandInServer(lambda task, facts: proposal("ocean")) as server:
-        yield server
-
-
 @pytest.fixture
-def server(running):
+def server():
     """The primary, "big", says OCEAN; the backup never answers."""
-    running.clear()
-    running.always("hang", model="small")
-    return running
+    with StandInServer(lambda task, facts: proposal("ocean")) as running:
+        running.always("hang", model="small")
+        yield running
 
 
 def move(server, board=0, **changes):
