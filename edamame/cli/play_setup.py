@@ -25,6 +25,7 @@ from ..game.classic import ClassicGame
 from ..game.duet import DuetGame, DuetRules
 from ..game.pool import normal_seed
 from ..settings import Settings, load_settings
+from ..testing.server import is_stand_in
 from ..warn import warn
 from .narrator import Narrator
 from .options import choice, forfeit_rule, open_cache
@@ -221,6 +222,8 @@ def _notice(settings: Settings, match: Match, *, demo: bool) -> str:
         name = (policy if policy.uses_models else guesser).name
         return f"No API key is set, so {name} has no model: every move is its offline fallback."
     models = f"primary {settings.primary_model}, backup {settings.backup_model}"
+    if is_stand_in(settings.server("primary").url):
+        models += ", played by the stand-in, which is no language model"
     gate = settings.gate if policy.gate_arguments else None
     yours = " and ".join(name for name, on in (("gate", gate), ("prompts", settings.prompts)) if on)
     plays = "plays" if guesser is policy else f"gives the clues and {guesser.name} guesses"

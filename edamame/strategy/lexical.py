@@ -60,7 +60,9 @@ class LexicalPlayer:
         return [self._attempt(clue, cluing.view) for clue in cluing.clues(limit)]
 
     def ranking(self, clue: str, view: ClueView) -> Ranking:
-        return Ranking.by_lexicon(self._listeners.hear(clue, view.key).order)
+        return Ranking.by_lexicon(
+            self._by_guesses(view).order(self._listeners.hear(clue, view.key))
+        )
 
     def assassin_chance(self, clue: str, view: ClueView) -> tuple[str, float] | None:
         """The likeliest assassin, and the chance that one is guessed first; None if unknown."""

@@ -99,7 +99,8 @@ class Shortlist:
         view, limits = self._cluing.view, limits or self._limits
         origin = min(origins, key=lambda o: (-_proposal(o).number, _SOURCES.index(o.source)))
         proposal = _proposal(origin)
-        order = self._cluing.teammate.listeners.hear(proposal.clue, view.key).order
+        teammate = self._cluing.teammate
+        order = teammate.order(teammate.listeners.hear(proposal.clue, view.key))
         origin = replace(origin, rankings=(*rankings, Ranking.by_lexicon(order)))
         if problem := objection(proposal, view.key, limits):
             return replace(origin, decision=reject(problem))

@@ -65,6 +65,11 @@ class Teammate:
         best = np.argsort(-heard.logits[OWN], kind="stable")[: max(number, 0)]
         return [heard.cards[card] for card in best]
 
+    def order(self, heard: Heard) -> list[str]:
+        """The cards, best first, as our own guesser reads if it is expected, else a careful one."""
+        reader = OWN if self.readers[OWN].chance > self.readers[CAREFUL].chance else CAREFUL
+        return [heard.cards[card] for card in np.argsort(-heard.logits[reader], kind="stable")]
+
     def is_clear(self, heard: Heard, number: int) -> bool:
         """Do so many cards have a link that a number may count?"""
         least = self.listeners.tuning.least_link - _ROUNDING

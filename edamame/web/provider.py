@@ -17,6 +17,7 @@ from fallback.errors import InputError
 from ..agents.policies import KEYLESS, OFFERED, POLICIES, policy_for
 from ..llm.model import Fault
 from ..settings import ADDRESS_SETTINGS, KEY_SETTINGS, OPENAI_URL, ROLES, Settings
+from ..testing.server import is_stand_in
 from .choices import MODEL_SETTINGS, OPTION_SETTINGS, Choices, ChoicesWithKeys, refuse_key
 from .files import FileFormat
 from .limits import Refusal
@@ -151,6 +152,7 @@ class Provider:
             "address": roles[0]["address"],
             "default_address": roles[0]["default_address"],
             "primary_model": settings.primary_model,
+            "stand_in": is_stand_in(settings.server("primary").url),
             "defaults": {name: getattr(self._base, name) for name in MODEL_SETTINGS},
             "typed": typed.choices.model_dump(exclude=set(_KEY_FLAGS)),
             "roles": roles,

@@ -75,7 +75,7 @@ def test_a_clue_that_cannot_be_played_leaves_the_move_to_stock(seats):
         "Proposal('ocean', 0)": "gave the number 0",
         "Proposal('ocean', 1.5)": "gave the number 1.5",
         "Proposal(None, 1)": "gave the clue None",
-        "options[0]": "which is not a Proposal",
+        "options[0]": "should return its .proposal",
         "view.key.clear()": "returned None",
         "1 / 0": "raised ZeroDivisionError: division by zero (mine.py, line 6)",
         f"int('{KEY}')": "[key]",
@@ -104,7 +104,7 @@ def test_guesses_are_real_distinct_and_within_the_rules(seats):
         "iter(lambda: 'SHIP', 0)": "twice",
         "'SHIP'": "not a list of words",
         "{'SHIP', 'WAVE'}": "not a list of words",
-        "options": "which is not text",
+        "options": "should give its .word",
     }
     for code, said in faults.items():
         assert seats.guesses(code) is None and said in seats.warnings.pop()

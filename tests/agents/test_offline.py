@@ -80,6 +80,8 @@ def test_our_own_guesser_takes_just_the_cards_that_the_clue_counts():
         trace = codemaster.give_clue(game.clue_view())
         guesses = guesser.plan(game.give_clue(trace.clue, trace.number).guess_view()).guesses
         assert set(guesses) == set(trace.targets)
+        shown = trace.attempts[0].rankings[0].words
+        assert set(shown[: trace.number]) == set(trace.targets[: len(shown)])
 
 
 def test_a_dearer_false_link_gives_lower_numbers():

@@ -22,7 +22,7 @@ def test_a_typed_key_is_kept_in_the_tab_only_on_request(page, site, model, keep)
     box(page, "Primary model").fill("any-name")
     button(page, "Save").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
-    expect(page.locator("#model")).to_contain_text("any-name")
+    expect(page.locator("#model")).to_contain_text("Stand-in for any-name")
 
     assert KEY not in json.dumps(page.context.storage_state())
     assert (KEY in page.evaluate("JSON.stringify(sessionStorage)")) == keep

@@ -128,6 +128,8 @@ def _decision(decision: Any) -> Message:
 
 
 def _proposal(proposal: Any) -> Message:
+    if hasattr(proposal, "proposal"):
+        raise _Unsound("returned a Candidate, and should return its .proposal")
     _require(proposal, "Proposal")
     return {
         "clue": _text(proposal.clue, "clue"),
@@ -154,6 +156,8 @@ def _number(number: Any) -> int:
 
 
 def _text(text: Any, what: str) -> str:
+    if hasattr(text, "word"):
+        raise _Unsound("gave a Pick, and should give its .word")
     if not isinstance(text, str):
         raise _Unsound(f"gave the {what} {text!r:.40}, which is not text")
     return text[:_LONGEST_TEXT].encode("utf-8", "replace").decode()

@@ -63,7 +63,7 @@ function showModel() {
   const idle = model.ready && scene?.policy === "offline";
   const pill = document.getElementById("model");
   pill.dataset.state = idle ? "idle" : scene?.faults.length ? "fault" : model.source;
-  patch(pill, h("span.unseen", "Model: "), idle && "Not in use: ", model.ready ? model.primary_model : model.source === "lost" ? "Key needed" : "Add a model");
+  patch(pill, h("span.unseen", "Model: "), idle && "Not in use: ", model.stand_in && "Stand-in for ", model.ready ? model.primary_model : model.source === "lost" ? "Key needed" : "Add a model");
 }
 
 function showStatus() {
