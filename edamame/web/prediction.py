@@ -30,7 +30,7 @@ _CAVEATS = {
     "included. It always reasons the same way, so this is what will happen.",
     "sampled": "Your partner also reads its own side of the key, which you cannot see. It has "
     "played the whole turn on {samples} sides that fit what you know.",
-    "trial": "This was one real turn, and its requests are on the bill. A model may answer differently "
+    "trial": "These were real requests, and they are on the bill. A model may answer differently "
     "when the clue is given, so no risk can be stated.",
     "unanswered": "These guesses are not a model's. One may answer when the clue is given, and "
     "guess otherwise, so no risk can be stated.",
