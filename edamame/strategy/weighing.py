@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fallback.lexicon.listener import CAREFUL, OWN, real_chance
+from fallback.lexicon.listener import CAREFUL, OWN, link_discounts, real_chance
 from fallback.search.odds import Appraisal, Reals, appraise
 from fallback.search.stakes import Board, Stakes, sorted_board
 
@@ -85,7 +85,10 @@ class Weighing:
 
     def _link_chances(self) -> Reals:
         """The lexicon's chance that each link is real, moved by each model's word on it."""
-        chances = real_chance(self._lexicon[OWN].astype(np.float32), self._tuning)
+        discounts = link_discounts(
+            self._board.words, self._teammate.listeners.lexicon, self._tuning
+        )
+        chances = real_chance(self._lexicon[OWN].astype(np.float32) - discounts, self._tuning)
         chances = chances.clip(self._tuning.link_floor, self._tuning.lexicon_ceiling)
         chances = fused(np.full(len(chances), 0.5), chances, self._known)
         votes = np.array([card in self._vouched for card in self._board.words], float)

@@ -75,6 +75,13 @@ def real_chance(links: Floats, tuning: SearchTuning) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh((links - tuning.even_link) / (2 * tuning.link_spread)))
 
 
+def link_discounts(cards: Sequence[str], lexicon: Lexicon, tuning: SearchTuning) -> Floats:
+    """By card, what to take off its links before `real_chance`."""
+    rows = [lexicon.vocabulary.entry(card).rows for card in cards]
+    plain = [all(r < len(lexicon.clues) and not lexicon.is_name[r] for r in some) for some in rows]
+    return np.where(plain, 0, tuning.name_discount).astype(np.float32)
+
+
 def knowledge(word: str, lexicon: Lexicon, tuning: SearchTuning = SEARCH_TUNING) -> float:
     """How far the lexicon's view of a word counts, from 0 to 1."""
     return min(lexicon.familiarity(word) / tuning.full_familiarity, 1.0)

@@ -12,7 +12,16 @@ from numpy.typing import NDArray
 
 from ..lexicon import Lexicon
 from ..lexicon.evidence import Evidence, Indexes
-from ..lexicon.listener import CAREFUL, OWN, Reader, knowledge, noted_extra, real_chance, strangers
+from ..lexicon.listener import (
+    CAREFUL,
+    OWN,
+    Reader,
+    knowledge,
+    link_discounts,
+    noted_extra,
+    real_chance,
+    strangers,
+)
 from ..tuning import SEARCH_TUNING, SearchTuning
 from .odds import Outlook, Reals, highest_number, outlook, pulls_of, split_pulls, turn_values, worth
 from .stakes import Board, Stakes, sorted_board
@@ -90,6 +99,7 @@ class Position:
         # The chance that the teammate takes exactly the cards that we expect.
         self.foreseen = self._readers[OWN].chance * options.own_is_exact
         self._aims_at = OWN if self.foreseen > self._readers[CAREFUL].chance else CAREFUL
+        self._discounts = link_discounts(self.board.own, lexicon, tuning)
         self._unknown = [
             (card, tuning.unknown_assassin if word in board.assassin else tuning.unknown_card)
             for card, word in enumerate(self.board.words)
@@ -193,7 +203,7 @@ class Position:
         own, wrong = np.split(real if self._aims_at == OWN else careful, [len(self.board.own)])
         order = np.argsort(-own, axis=0, kind="stable")
         ahead = np.take_along_axis(own, order, axis=0) > wrong.max(axis=0)
-        links = np.take_along_axis(real, order, axis=0)
+        links = np.take_along_axis(real, order, axis=0) - self._discounts[order]
         false_links = (1 - real_chance(links, self._tuning)).cumsum(axis=0)
         counted = np.arange(1, len(links) + 1)[:, None]
         honest = false_links <= (1 - self._tuning.real_share) * counted

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from edamame.game.pool import default_pool
 from fallback import LexiconError, listen, load_lexicon
 from fallback.lexicon import BUNDLED, Lexicon
-from fallback.lexicon.listener import real_chance, strangers
+from fallback.lexicon.listener import link_discounts, real_chance, strangers
 from fallback.tuning import SEARCH_TUNING
 
 OTHERS = ["PIANO", "Apple", "GLOVE", "court", "TUNNEL", "NURSE"]
@@ -54,6 +54,11 @@ def test_a_link_in_the_notes_is_likelier_real_than_a_mere_closeness():
     own, careful = (evidence.logits(one.listener)[:, 0] for one in strangers(lexicon)[:2])
     assert own[0] > careful[0] and own[1] == careful[1]
     assert real_chance(own, SEARCH_TUNING)[0] > 0.95 > 0.1 > real_chance(own, SEARCH_TUNING)[1]
+
+
+def test_a_link_to_a_name_is_trusted_less():
+    name, noun = link_discounts(["PIKACHU", "WHALE"], load_lexicon(), SEARCH_TUNING)
+    assert name > noun == 0
 
 
 def test_a_source_can_be_left_out():

@@ -13,7 +13,7 @@ from edamame.strategy.lexical import LexicalPlayer
 from edamame.strategy.listening import Listeners
 from edamame.strategy.teammate import Teammate
 from fallback import load_lexicon
-from fallback.lexicon.listener import OWN, real_chance, strangers
+from fallback.lexicon.listener import OWN, link_discounts, real_chance, strangers
 from tests.fitting.turns import guess_views
 
 # In clues. A miss costs its average, since assassins are too rare to count one by one.
@@ -55,8 +55,11 @@ def partner(tuning, turns):
 def links(tuning, rows):
     """The chance of a judge's labels on one clue's links."""
     lexicon = load_lexicon()
-    evidence = lexicon.evidence([row["card"] for row in rows], [rows[0]["clue"]])
-    real = real_chance(evidence.logits(strangers(lexicon, tuning)[OWN].listener), tuning)[:, 0]
+    cards = [row["card"] for row in rows]
+    logits = lexicon.evidence(cards, [rows[0]["clue"]]).logits(
+        strangers(lexicon, tuning)[OWN].listener
+    )
+    real = real_chance(logits[:, 0] - link_discounts(cards, lexicon, tuning), tuning)
     return sum(math.log(max(p if row["real"] else 1 - p, 1e-4)) for p, row in zip(real, rows))
 
 
@@ -119,7 +122,7 @@ OBJECTIVES = {
         links,
         "log likelihood a clue",
         "links",
-        ("even_link", "link_spread", "noted_link", "loose_link"),
+        ("even_link", "link_spread", "noted_link", "loose_link", "name_discount"),
     ),
     "codemaster": Objective(
         solo, "clues saved a game", "seeds", ("clues_per_card", "plan_share", "plan_sureness")
