@@ -39,7 +39,7 @@ class SearchTuning:
     even_link: float = fitted(3.3)
     link_spread: float = fitted(0.55, 0.01)
     # What is taken off a link to a name or a rare word, whose closeness more often means nothing.
-    name_discount: float = fitted(0.45)
+    name_discount: float = fitted(0.3)
     # A number counts no card with a weaker link than this, whatever it would gain.
     least_link: float = preferred(3.3, -100)
     # The share of a clue's cards that must be expected to have a real link.

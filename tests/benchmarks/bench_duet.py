@@ -14,6 +14,7 @@ from tests.benchmarks.figures import figure, forget_the_environment, play, share
 PARTNERS = [
     ("offline", "offline", 9),
     ("offline", "offline", 7),  # with the usual timer, sudden death is too rare to measure
+    ("offline:teammate=own", "offline:teammate=own", 7),
     ("offline:without=spacy", "offline:only=spacy", 9),
     ("offline", "wordllama", 9),
 ]
