@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -13,20 +12,18 @@ from fallback.legality.last_resort import last_resort_clue
 from fallback.text import fold
 
 from ..deadline import Deadline
-from ..game.moves import find_cards
 from ..game.views import ClueView
 from ..gates.legal import ClueLimits
 from ..llm.model import Fault
 from ..settings import SettingsError
-from ..trace import Attempt, Candidate, Decision, Proposal, Ranking, Trace, orders_of
+from ..trace import Attempt, Candidate, Decision, Proposal, Ranking, Trace
 from .base import LAST_MOMENT, Agent, Round
+from .candidates import as_candidate, as_played, best_first, through_gate
 from .custom import FunctionFailure, OwnGate, own_gate
 from .policies import KEYLESS, WITHOUT_LEXICON, Policy, policy_for, policy_named, wants_models
 
 if TYPE_CHECKING:
     from ..llm.session import Session
-    from ..strategy.cluing import Cluing
-    from ..strategy.shortlist import Shortlist
     from .asking.move import ClueMove
 
 _OFFERED = 8  # of the lexicon's clues, to `choose_clue`
@@ -48,9 +45,9 @@ class CodemasterAgent(Agent):
         if policy.uses_models:
             for_models = self._for_models(deadline, entrant=self._last_word.is_set)
             asked, unaided = self._ask(policy, self._with_teammate(view), for_models)
-        passed = _passed(asked.attempts) if asked else []
+        passed = best_first(asked.attempts) if asked else []
         if passed:
-            trace = replace(_played(passed[0], view, policy), fallback=unaided)
+            trace = replace(as_played(passed[0], view, policy), fallback=unaided)
         elif asked and policy.may_give_up and not fall_back:
             trace = Trace("codemaster", policy.name, "none", fallback=asked.cause())
         else:
@@ -68,8 +65,8 @@ class CodemasterAgent(Agent):
         cluing = self.from_lexicon(lambda lexical: lexical.cluing(view, limits.max_number))
         more = cluing and self.from_lexicon(lambda lexical: lexical.attempts(cluing, _OFFERED))
         candidates: dict[str, Candidate] = {}
-        for attempt in (*_passed(attempts), *(more or ())):
-            candidate = _candidate(attempt, view, cluing)
+        for attempt in (*best_first(attempts), *(more or ())):
+            candidate = as_candidate(attempt, view, cluing)
             candidates.setdefault(fold(candidate.proposal.clue), candidate)
         return self._with_teammate(view), list(candidates.values()), limits
 
@@ -105,7 +102,7 @@ class CodemasterAgent(Agent):
         attempt = Attempt("entrant", proposal=chosen, decision=decision)
         orders = offered.rankings if offered else ()
         heard = replace(attempt, rankings=tuple(Ranking("", order) for order in orders))
-        trace = _played(heard, view, policy_named(stock.policy))
+        trace = as_played(heard, view, policy_named(stock.policy))
         return replace(trace, attempts=(*stock.attempts, attempt))
 
     def _ask(self, policy: Policy, view: ClueView, deadline: Deadline) -> tuple[Round, str]:
@@ -136,7 +133,7 @@ class CodemasterAgent(Agent):
             if gate
             else None
         )
-        verdicts = self.from_lexicon(lambda _: _through_gate(shortlist, view, limits, decide)) or ()
+        verdicts = self.from_lexicon(lambda _: through_gate(shortlist, view, limits, decide)) or ()
         helped = any(
             attempt.source != "lexicon" or len(attempt.rankings) > 1
             for attempt in verdicts
@@ -174,7 +171,7 @@ class CodemasterAgent(Agent):
             proposal = Proposal(last_resort_clue(view.cards("own"), view.visible, avoid), 1)
             decision = Decision("accept", 1, "A legal clue that needs no lexicon.")
             attempt = Attempt("last resort", proposal=proposal, decision=decision)
-        return replace(_played(attempt, view, policy), attempts=(attempt,))
+        return replace(as_played(attempt, view, policy), attempts=(attempt,))
 
     def own_gate(self, policy: Policy, view: ClueView) -> OwnGate | None:
         """The entrant's gate, if it is for this policy. One that is of no use is reported."""
@@ -213,60 +210,3 @@ def after_own_move(view: ClueView, last: Trace | None) -> ClueView:
     if last is None or not given or fold(given[0]) != fold(last.clue or ""):
         return view
     return replace(view, rulings=last.rulings)
-
-
-def _through_gate(
-    shortlist: Shortlist, view: ClueView, limits: ClueLimits, gate: Callable[..., Decision] | None
-) -> list[Attempt]:
-    """A panel's verdicts, after an entrant's gate has rejected or lowered any of them."""
-    verdicts = shortlist.verdicts()
-    with suppress(Fault):  # it has been reported, and the panel's own verdicts stand
-        for place, one in enumerate(verdicts):
-            if gate and one.proposal and one.decision and (number := one.decision.number):
-                proposal = replace(one.proposal, number=number, targets=_targets(one, view, number))
-                ruling = gate(proposal, view, limits, orders_of(one.rankings), pace=view.pace)
-                if ruling.verdict == "reject":
-                    verdicts[place] = replace(one, decision=ruling)
-                elif ruling.number < number:
-                    verdicts[place] = shortlist.lowered(one, ruling.number, ruling.reason)
-    return shortlist.with_one_winner(verdicts)
-
-
-def _passed(attempts: Iterable[Attempt]) -> list[Attempt]:
-    """Best first: the primary's before the backup's, whichever came first, then the runners-up."""
-    ruled = [(attempt, attempt.decision) for attempt in attempts if attempt.decision]
-    passed = [attempt for attempt, decision in ruled if decision.verdict != "reject"]
-    passed = [attempt for attempt in passed if attempt.source != "entrant"]
-    passed.sort(key=lambda attempt: attempt.source != "primary")
-    return [*passed, *(attempt for attempt, decision in ruled if decision.runner_up)]
-
-
-def _candidate(attempt: Attempt, view: ClueView, cluing: Cluing | None) -> Candidate:
-    assert attempt.proposal is not None and attempt.decision is not None
-    number = attempt.decision.number or attempt.proposal.number  # a runner-up's is its proposal's
-    proposal = replace(attempt.proposal, number=number, targets=_targets(attempt, view, number))
-    orders = tuple(ranking.words for ranking in attempt.rankings)
-    figures = cluing.expect(proposal, attempt.rankings) if cluing else ()
-    return Candidate(proposal, attempt.source, orders, *figures)
-
-
-def _targets(attempt: Attempt, view: ClueView, number: int) -> tuple[str, ...]:
-    """What the listeners would pick stands in for targets that the proposer did not name."""
-    named = attempt.proposal.targets if attempt.proposal else ()
-    heard = (word for ranking in attempt.rankings for word in ranking.words)
-    return tuple(find_cards((*named, *heard), view.cards("own"))[:number])
-
-
-def _played(attempt: Attempt, view: ClueView, policy: Policy) -> Trace:
-    proposal, decision = attempt.proposal, attempt.decision
-    assert proposal is not None and decision is not None
-    return Trace(
-        "codemaster",
-        policy.name,
-        attempt.source,
-        # The framework prints the clue, and an accent can crash a Windows console.
-        clue=proposal.clue if proposal.clue.isascii() else fold(proposal.clue),
-        number=decision.number,
-        targets=_targets(attempt, view, decision.number),
-        reasoning=proposal.reasoning,
-    )
