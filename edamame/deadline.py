@@ -6,6 +6,9 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+# Seconds kept back from models and from an entrant's code, to fall back and return the move.
+LAST_MOMENT = 0.15
+
 
 @dataclass(frozen=True)
 class Deadline:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar
 
-from ..deadline import Deadline
+from ..deadline import LAST_MOMENT, Deadline
 from ..game.views import ClueView, GuessView
 from ..llm.instructions import STOCK
 from ..llm.model import Connect, Model
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
 _Answer = TypeVar("_Answer")
 _View = TypeVar("_View", ClueView, GuessView)
 
-# Kept back from the models, for the fallback and for returning the move.
-LAST_MOMENT = 0.15
 _ENTRANTS_SHARE = 0.1
 
 

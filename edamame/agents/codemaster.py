@@ -11,13 +11,13 @@ from fallback.legality import ClueCheck, check_clue
 from fallback.legality.last_resort import last_resort_clue
 from fallback.text import fold
 
-from ..deadline import Deadline
+from ..deadline import LAST_MOMENT, Deadline
 from ..game.views import ClueView
 from ..gates.legal import ClueLimits
 from ..llm.model import Fault
 from ..settings import SettingsError
 from ..trace import Attempt, Candidate, Decision, Proposal, Ranking, Trace
-from .base import LAST_MOMENT, Agent, Round
+from .base import Agent, Round
 from .candidates import as_candidate, as_played, best_first, through_gate
 from .custom import FunctionFailure, OwnGate, own_gate
 from .policies import KEYLESS, WITHOUT_LEXICON, Policy, policy_for, policy_named, wants_models
@@ -149,7 +149,11 @@ class CodemasterAgent(Agent):
 
         gate = self.own_gate(policy, view)
         decide = partial(self._decide, gate, policy) if gate else None
-        return ClueMove(session, view, self.limits(policy, view), self.warn, self._lexical, decide)
+
+        def assassin_chance(clue: str) -> tuple[str, float] | None:
+            return self.from_lexicon(lambda lexical: lexical.assassin_chance(clue, view))
+
+        return ClueMove(session, view, self.limits(policy, view), assassin_chance, decide)
 
     def _decide(self, gate: OwnGate, policy: Policy, *arguments: Any, **keywords: Any) -> Decision:
         try:

@@ -57,12 +57,10 @@ class LexicalPlayer:
 
     def attempts(self, cluing: Cluing, limit: int) -> list[Attempt]:
         """The best clues, best first, as a trace holds them."""
-        return [self._attempt(clue, cluing.view) for clue in cluing.clues(limit)]
+        return [self._attempt(clue, cluing) for clue in cluing.clues(limit)]
 
     def ranking(self, clue: str, view: ClueView) -> Ranking:
-        return Ranking.by_lexicon(
-            self._by_guesses(view).order(self._listeners.hear(clue, view.key))
-        )
+        return self._by_guesses(view).ranking(clue, view.key)
 
     def assassin_chance(self, clue: str, view: ClueView) -> tuple[str, float] | None:
         """The likeliest assassin, and the chance that one is guessed first; None if unknown."""
@@ -103,7 +101,7 @@ class LexicalPlayer:
             turns = self._listeners.earlier(history, view.words, ours=False)
         return teammate.after_guesses(turns)
 
-    def _attempt(self, best: Suggestion, view: ClueView) -> Attempt:
+    def _attempt(self, best: Suggestion, cluing: Cluing) -> Attempt:
         reason = (
             f"The best clue in the lexicon. A teammate should find about {best.expected_hits:.1f} "
             f"of the right cards; the assassin risk is {percent(best.assassin_chance)}."
@@ -114,7 +112,7 @@ class LexicalPlayer:
             "lexicon",
             proposal=Proposal(best.clue, best.number, best.targets),
             decision=Decision("accept", best.number, reason, best.quality, best.assassin_chance),
-            rankings=(self.ranking(best.clue, view),),
+            rankings=(cluing.teammate.ranking(best.clue, cluing.view.key),),
         )
 
 

@@ -99,9 +99,8 @@ class Shortlist:
         view, limits = self._cluing.view, limits or self._limits
         origin = min(origins, key=lambda o: (-_proposal(o).number, _SOURCES.index(o.source)))
         proposal = _proposal(origin)
-        teammate = self._cluing.teammate
-        order = teammate.order(teammate.listeners.hear(proposal.clue, view.key))
-        origin = replace(origin, rankings=(*rankings, Ranking.by_lexicon(order)))
+        by_lexicon = self._cluing.teammate.ranking(proposal.clue, view.key)
+        origin = replace(origin, rankings=(*rankings, by_lexicon))
         if problem := objection(proposal, view.key, limits):
             return replace(origin, decision=reject(problem))
         vouched = [t for one in origins if one.source != "lexicon" for t in _proposal(one).targets]

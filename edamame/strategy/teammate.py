@@ -12,6 +12,7 @@ from fallback.lexicon.listener import CAREFUL, OWN, Reader, strangers
 from fallback.search.odds import Reals
 
 from ..game.views import TEAMMATES, PastTurn
+from ..trace import Ranking
 from .listening import Heard, Listeners
 
 _ROUNDING = 1e-3
@@ -65,10 +66,12 @@ class Teammate:
         best = np.argsort(-heard.logits[OWN], kind="stable")[: max(number, 0)]
         return [heard.cards[card] for card in best]
 
-    def order(self, heard: Heard) -> list[str]:
+    def ranking(self, clue: str, cards: Iterable[str]) -> Ranking:
         """The cards, best first, as our own guesser reads if it is expected, else a careful one."""
+        heard = self.listeners.hear(clue, cards)
         reader = OWN if self.readers[OWN].chance > self.readers[CAREFUL].chance else CAREFUL
-        return [heard.cards[card] for card in np.argsort(-heard.logits[reader], kind="stable")]
+        order = np.argsort(-heard.logits[reader], kind="stable")
+        return Ranking.by_lexicon([heard.cards[card] for card in order])
 
     def is_clear(self, heard: Heard, number: int) -> bool:
         """Do so many cards have a link that a number may count?"""

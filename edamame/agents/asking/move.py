@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import anyio
 import anyio.to_thread
@@ -20,11 +20,7 @@ from ...llm.prompts import ideas_question, listener_question
 from ...llm.replies import IdeasReply
 from ...llm.session import Session
 from ...trace import READINGS, Decision, Proposal, Ranking, Source
-from ...warn import Warn
 from .referee import rule_on
-
-if TYPE_CHECKING:
-    from ...strategy.lexical import LexicalPlayer
 
 
 @dataclass
@@ -34,8 +30,8 @@ class ClueMove:
     session: Session
     view: ClueView
     limits: ClueLimits
-    warn: Warn
-    lexical: LexicalPlayer | None = None
+    # For a clue, the lexicon's likeliest assassin and the chance of one; None if it cannot say.
+    assassin_chance: Callable[[str], tuple[str, float] | None]
     own_gate: Callable[..., Decision] | None = None  # the entrant's; it fails with a Fault
 
     @staticmethod
@@ -90,13 +86,9 @@ class ClueMove:
     def vetoed(self, proposal: Proposal, decision: Decision) -> Decision:
         """The decision, unless the lexicon expects the first guess to be the assassin."""
         threshold = self.session.settings.assassin_veto
-        if decision.verdict == "reject" or not threshold or self.lexical is None:
+        if decision.verdict == "reject" or not threshold:
             return decision
-        try:
-            danger = self.lexical.assassin_chance(proposal.clue, self.view)
-        except Exception as error:
-            self.warn(f"the lexicon failed on this move: {type(error).__name__}: {error}")
-            return decision
+        danger = self.assassin_chance(proposal.clue)
         if danger is None or danger[1] < threshold:
             return decision
         card, chance = danger[0], percent(danger[1])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from fallback.text import fold
 
-from ...deadline import Deadline
+from ...deadline import LAST_MOMENT, Deadline
 from ...game.moves import find_card, find_cards
 from ...game.views import ClueView, GuessView
 from ...gates.legal import ClueLimits, objection
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 _Move = TypeVar("_Move")
 
 STOCK_PLAYS = ", so stock's move is played"  # the end of every warning of a fault
-
-_LAST_MOMENT = 0.15  # kept back from the function, for stopping it and returning the move
 
 
 class LastWord:
@@ -54,7 +52,7 @@ class LastWord:
         deadline: Deadline,
     ) -> Proposal | None:
         """A legal clue within the number's bounds, or None to play stock's."""
-        end = deadline.sparing(_LAST_MOMENT)
+        end = deadline.sparing(LAST_MOMENT)
         chosen = self._attempt(lambda f: ask_for_clue(f, view, candidates, limits, end, self._say))
         if chosen is None or any(chosen == candidate.proposal for candidate in candidates):
             return chosen
@@ -64,7 +62,7 @@ class LastWord:
         self, view: GuessView, picks: Sequence[Pick], deadline: Deadline
     ) -> tuple[str, ...] | None:
         """Distinct cards, no more than the rules allow, or None to play stock's."""
-        end = deadline.sparing(_LAST_MOMENT)
+        end = deadline.sparing(LAST_MOMENT)
         return self._attempt(lambda f: ask_for_guesses(f, view, picks, end, self._say))
 
     def _attempt(self, ask: Callable[[OwnFunction], _Move]) -> _Move | None:
